@@ -1,0 +1,1 @@
+"""EssayLens: checks essays for LLM writing."""
