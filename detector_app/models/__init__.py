@@ -1,0 +1,1 @@
+"""The pretrained models: which they are, how they are installed, and how they are run."""

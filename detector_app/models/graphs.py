@@ -1,0 +1,180 @@
+"""The PyTorch modules that are exported, and their 8-bit form.
+
+Every graph reads one unpadded sequence, so that a passage's result never depends on its neighbours.
+"""
+
+from pathlib import Path
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+from transformers import AutoModelForMaskedLM, BartForConditionalGeneration
+
+from detector_app.models.registry import Kind
+
+LOWER_LAYERS = 7
+"""An encoder is cut here. The style signal needs only the lower part."""
+
+_OUTLIERS = 16
+_WEIGHT_RANGE = 63  # Seven bits: with eight, sums saturate on processors without VNNI.
+
+
+def _log_probabilities(logits: Tensor, targets: Tensor) -> Tensor:
+    return logits.log_softmax(-1).gather(1, targets[:, None])[:, 0]
+
+
+class Seq2Seq(nn.Module):
+    """The log-probability of `targets` at `positions` of the decoder, given `source`."""
+
+    def __init__(self, model: Any) -> None:
+        super().__init__()
+        self.model = model
+
+    def forward(self, source: Tensor, decoder: Tensor, positions: Tensor, targets: Tensor) -> Tensor:
+        steps = torch.arange(decoder.shape[0])
+        causal = (steps[None, :] > steps[:, None]).float()[None, None] * -1e9
+        states = self.model.model(
+            input_ids=source[None],
+            decoder_input_ids=decoder[None],
+            decoder_attention_mask=causal,
+            use_cache=False,
+        ).last_hidden_state[0]
+        return _log_probabilities(
+            self.model.lm_head(states[positions]) + self.model.final_logits_bias, targets
+        )
+
+
+class Lower(nn.Module):
+    """The token states after an encoder's lower layers."""
+
+    def __init__(self, model: Any) -> None:
+        super().__init__()
+        self.embeddings = model.base_model.embeddings
+        self.layers = model.base_model.encoder.layer[:LOWER_LAYERS]
+
+    def forward(self, ids: Tensor) -> Tensor:
+        states: Tensor = self.embeddings(input_ids=ids[None])
+        for layer in self.layers:
+            states = layer(states)
+        return states[0]
+
+
+class Upper(nn.Module):
+    """The rest of an encoder: the log-probability of `targets` at the masked `positions`."""
+
+    def __init__(self, model: Any) -> None:
+        super().__init__()
+        self.layers = model.base_model.encoder.layer[LOWER_LAYERS:]
+        self.head = model.lm_head
+
+    def forward(self, states: Tensor, positions: Tensor, targets: Tensor) -> Tensor:
+        states = states[None]
+        for layer in self.layers:
+            states = layer(states)
+        return _log_probabilities(self.head(states[0][positions]), targets)
+
+
+class MeanPooled(nn.Module):
+    """A sentence embedding."""
+
+    def __init__(self, model: Any) -> None:
+        super().__init__()
+        self.model = model
+
+    def forward(self, ids: Tensor) -> Tensor:
+        mean: Tensor = self.model(input_ids=ids[None]).last_hidden_state[0].mean(0)
+        return mean
+
+
+def load_graphs(kind: Kind, folder: Path) -> dict[str, nn.Module]:
+    options = {"attn_implementation": "eager", "dtype": torch.float32}
+    if kind is Kind.EMBEDDER:
+        from sentence_transformers import SentenceTransformer
+
+        embedder = SentenceTransformer(str(folder), device="cpu", model_kwargs=options)
+        return {"embed": MeanPooled(embedder[0].auto_model).eval()}
+    loader = BartForConditionalGeneration if kind is Kind.BART else AutoModelForMaskedLM
+    model, report = loader.from_pretrained(folder, output_loading_info=True, **options)
+    if missing := set(report["missing_keys"]) - {"final_logits_bias"}:
+        raise ValueError(f"{len(missing)} weights are missing")
+    if kind is Kind.BART:
+        return {"score": Seq2Seq(model).eval()}
+    return {"lower": Lower(model).eval(), "upper": Upper(model).eval()}
+
+
+class _IntegerProduct(torch.autograd.Function):
+    """Stands for ONNX Runtime's 8-bit product while the graph is traced."""
+
+    @staticmethod
+    def forward(ctx: Any, x: Tensor, weight: Tensor, scale: Tensor) -> Tensor:
+        return x @ weight.float() * scale
+
+    @staticmethod
+    def symbolic(graph: Any, x: Any, weight: Any, scale: Any) -> Any:
+        sizes = [None] * (x.type().dim() - 1) + weight.type().sizes()[1:]
+        product = graph.op("com.microsoft::DynamicQuantizeMatMul", x, weight, scale)
+        return product.setType(x.type().with_sizes(sizes))
+
+
+def _rounded(weight: Tensor, limit: int) -> tuple[Tensor, Tensor]:
+    scale = weight.abs().amax(1, keepdim=True).clamp(min=1e-12) / limit
+    return (weight / scale).round().to(torch.int8), scale
+
+
+class QuantisedLinear(nn.Module):
+    """A linear layer in 8 bits, fitted to `seen` inputs.
+
+    Plain dynamic quantisation ruins the scores, because a few input channels are far larger than the rest.
+    Those stay in floating point; the others are centred and evened out as in SmoothQuant.
+    """
+
+    def __init__(self, linear: nn.Linear, seen: Tensor) -> None:
+        super().__init__()
+        weight, centre = linear.weight.detach(), seen.mean(0)
+        spread = (seen - centre).abs().amax(0)
+        outliers = (spread * weight.norm(dim=0)).topk(min(_OUTLIERS, len(spread) // 4)).indices
+        smoothing = (spread.clamp(min=spread.median() + 1e-6) / weight.abs().amax(0).clamp(min=1e-6)).sqrt()
+        inliers = torch.ones_like(spread).index_fill(0, outliers, 0)
+        integers, scale = _rounded(weight * (smoothing * inliers), _WEIGHT_RANGE)
+        bias = weight @ (centre * inliers)
+        self.centre, self.evening = nn.Buffer(centre), nn.Buffer(inliers / smoothing)
+        self.integers, self.scale = nn.Buffer(integers.T.contiguous()), nn.Buffer(scale[:, 0])
+        self.outliers, self.exact = nn.Buffer(outliers), nn.Buffer(weight[:, outliers].T.contiguous())
+        self.bias = nn.Buffer(bias if linear.bias is None else bias + linear.bias.detach())
+
+    def forward(self, x: Tensor) -> Tensor:
+        bulk: Tensor = _IntegerProduct.apply((x - self.centre) * self.evening, self.integers, self.scale)
+        return bulk + (x.index_select(-1, self.outliers) @ self.exact + self.bias)
+
+
+class QuantisedEmbedding(nn.Module):
+    """A vocabulary's table in 8 bits."""
+
+    def __init__(self, embedding: nn.Embedding) -> None:
+        super().__init__()
+        integers, scale = _rounded(embedding.weight.detach() * getattr(embedding, "embed_scale", 1.0), 127)
+        self.integers, self.scale = nn.Buffer(integers), nn.Buffer(scale)
+
+    def forward(self, ids: Tensor) -> Tensor:
+        return self.integers[ids].float() * self.scale[ids]
+
+
+def quantise(graph: nn.Module, examples: list[tuple[Tensor, ...]]) -> None:
+    """Replaces the graph's linear layers and vocabulary tables."""
+    seen: dict[nn.Module, list[Tensor]] = {}
+    hooks = [
+        module.register_forward_pre_hook(
+            lambda layer, x: seen.setdefault(layer, []).append(x[0].flatten(0, -2))
+        )
+        for module in graph.modules()
+        if isinstance(module, nn.Linear)
+    ]
+    for example in examples:
+        graph(*example)
+    for hook in hooks:
+        hook.remove()
+    for name, module in list(graph.named_modules()):
+        if isinstance(module, nn.Linear) and module in seen:
+            graph.set_submodule(name, QuantisedLinear(module, torch.cat(seen.pop(module))))
+        elif isinstance(module, nn.Embedding) and name.endswith(("word_embeddings", "embed_tokens")):
+            graph.set_submodule(name, QuantisedEmbedding(module))

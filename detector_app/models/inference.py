@@ -1,0 +1,123 @@
+"""Scorers and embedders: tokenising, and the mathematics around each exported graph."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from tokenizers import Tokenizer
+
+from detector_app.models.registry import Kind, ModelSpec
+from detector_app.text.spans import Span
+
+Floats = NDArray[np.floating[Any]]
+Ids = NDArray[np.int64]
+Run = Callable[..., Floats]
+"""Takes a graph's name and its inputs, and returns its output."""
+
+
+def unit(vectors: Floats) -> Floats:
+    scaled: Floats = vectors / np.linalg.norm(vectors, axis=-1, keepdims=True)
+    return scaled
+
+
+@dataclass(frozen=True)
+class Model:
+    spec: ModelSpec
+    fingerprint: str
+    tokenizer: Tokenizer
+    run: Run
+
+    def _tokens(self, text: str) -> tuple[Ids, Ids]:
+        """Token ids, and the offset at which each token ends."""
+        encoding = self.tokenizer.encode(text, add_special_tokens=False)
+        return np.array(encoding.ids, np.int64), np.array([end for _, end in encoding.offsets], np.int64)
+
+    def _pieces(self, *arrays: Ids) -> Iterator[tuple[Ids, ...]]:
+        """Cuts the arrays into equal numbers of even pieces, none longer than the model's window."""
+        count = max(-(-max(map(len, arrays)) // self.spec.window), 1)
+        return zip(*(np.array_split(array, count) for array in arrays), strict=True)
+
+    def _framed(self, ids: Ids) -> Ids:
+        tokens = self.spec.tokens
+        return np.array([*tokens.before, *ids, *tokens.after] or [tokens.end], np.int64)
+
+    def _read(self, graph: str, text: str) -> list[Floats]:
+        return [self.run(graph, self._framed(ids)) for (ids,) in self._pieces(self._tokens(text)[0])]
+
+
+class Scorer(Model):
+    """Paper 1's scoring model."""
+
+    def drops(self, text: str, words: Sequence[Span], deleted: Sequence[int]) -> Floats:
+        """How much harder, in nats, each of the `deleted` words is to restore when they all go at once."""
+        ids, ends = self._tokens(text)
+        owners = np.searchsorted([word.end for word in words], ends)
+        drops = np.zeros(len(words))
+        for piece, owner in self._pieces(ids, owners):
+            positions = np.flatnonzero(np.isin(owner, deleted))
+            if len(positions):
+                np.add.at(drops, owner[positions], self._token_drops(piece, positions))
+        return drops[list(deleted)]
+
+    def similarity(self, source: str, rewrite: str) -> float:
+        """Higher when the rewrite changes less."""
+        raise NotImplementedError
+
+    def _token_drops(self, ids: Ids, positions: Ids) -> Floats:
+        raise NotImplementedError
+
+
+class BartScorer(Scorer):
+    def similarity(self, source: str, rewrite: str) -> float:
+        """BARTScore: the mean log-probability of the rewrite's tokens, given the source."""
+        scores = []
+        for given, wanted in self._pieces(self._tokens(source)[0], self._tokens(rewrite)[0]):
+            closed = np.append(wanted, self.spec.tokens.end)
+            scores.append(self._log_probabilities(given, closed, np.arange(len(closed))))
+        return float(np.concatenate(scores).mean())
+
+    def _token_drops(self, ids: Ids, positions: Ids) -> Floats:
+        without = self._log_probabilities(np.delete(ids, positions), ids, positions)
+        return -without if self.spec.copies else self._log_probabilities(ids, ids, positions) - without
+
+    def _log_probabilities(self, source: Ids, target: Ids, positions: Ids) -> Floats:
+        start = self.spec.tokens.decoder_start
+        decoder = np.array([*start, *target[: positions[-1]]], np.int64)
+        return self.run("score", self._framed(source), decoder, positions + len(start) - 1, target[positions])
+
+
+class EncoderScorer(Scorer):
+    """Stands in where there is no BART, as in paper 1's Appendix A, and reads for the style signal."""
+
+    def states(self, text: str) -> Floats:
+        """Each token's state after the lower layers."""
+        return np.concatenate(self._read("lower", text))
+
+    def similarity(self, source: str, rewrite: str) -> float:
+        """BERTScore's F1, of tokens matched to their nearest."""
+        cosines = unit(self.states(source)) @ unit(self.states(rewrite)).T
+        recall, precision = cosines.max(1).mean(), cosines.max(0).mean()
+        return float(2 * precision * recall / (precision + recall))
+
+    def _token_drops(self, ids: Ids, positions: Ids) -> Floats:
+        masked = ids.copy()
+        masked[positions] = self.spec.tokens.mask
+        states = self.run("lower", self._framed(masked))
+        return -self.run("upper", states, positions + len(self.spec.tokens.before), ids[positions])
+
+
+class Embedder(Model):
+    def embed(self, text: str) -> Floats:
+        """A unit vector."""
+        return unit(np.mean(self._read("embed", text), 0))
+
+
+def build_model(spec: ModelSpec, fingerprint: str, tokenizer_json: str, run: Run) -> Model:
+    tokenizer = Tokenizer.from_str(tokenizer_json)
+    tokenizer.no_truncation()
+    tokenizer.no_padding()
+    tokenizer.encode_special_tokens = True  # A student's "<mask>" is text.
+    model = {Kind.BART: BartScorer, Kind.ENCODER: EncoderScorer, Kind.EMBEDDER: Embedder}[spec.kind]
+    return model(spec, fingerprint, tokenizer, run)

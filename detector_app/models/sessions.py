@@ -1,0 +1,58 @@
+"""Runs exported graphs with ONNX Runtime, one thread to a call and the calls side by side."""
+
+import os
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Any, TypeVar
+
+import onnxruntime
+
+from detector_app.cancel import CancelToken
+from detector_app.errors import AppError
+from detector_app.models.inference import Floats
+
+_Item = TypeVar("_Item")
+_Result = TypeVar("_Result")
+
+
+class Sessions:
+    """The graphs in one folder, each loaded when it is first run."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._lock = threading.Lock()
+        self._loaded: dict[str, onnxruntime.InferenceSession] = {}
+
+    def __call__(self, graph: str, *inputs: Any) -> Floats:
+        with self._lock:
+            if graph not in self._loaded:
+                self._loaded[graph] = self._load(graph)
+        output: Floats = self._loaded[graph].run(None, {f"in{i}": x for i, x in enumerate(inputs)})[0]
+        return output
+
+    def _load(self, graph: str) -> onnxruntime.InferenceSession:
+        onnxruntime.disable_telemetry_events()
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1
+        options.log_severity_level = 3
+        try:
+            return onnxruntime.InferenceSession(
+                self._folder / f"{graph}.onnx", options, ["CPUExecutionProvider"]
+            )
+        except Exception as error:  # ONNX Runtime's errors share no narrower base.
+            raise AppError("model_damaged", self._folder.name) from error
+
+
+def in_parallel(
+    work: Callable[[_Item], _Result], items: Iterable[_Item], cancel: CancelToken
+) -> Iterator[_Result]:
+    """Results in order. Whole calls on each core are faster than one call spread over all of them."""
+
+    def unless_cancelled(item: _Item) -> _Result:
+        cancel.check()
+        return work(item)
+
+    with ThreadPoolExecutor(min(os.cpu_count() or 1, 6)) as pool:
+        yield from pool.map(unless_cancelled, items)

@@ -1,0 +1,64 @@
+"""Style: how much each passage reads like a model's, by a head trained on people's texts and their mirrors."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from detector_app.cancel import CancelToken
+from detector_app.models.inference import EncoderScorer, Floats
+from detector_app.models.sessions import in_parallel
+from detector_app.signals.base import Measurement, Signal
+from detector_app.signals.style_head import StyleHead, plain
+from detector_app.text.essay import Essay
+
+SUBSTANTIAL_SHARE = 1 / 3
+_PART_PENALTY = 1.0
+
+
+@dataclass(frozen=True)
+class Style(Measurement):
+    by_passage: tuple[float, ...]
+    novelty: float
+    """How far the essay is from the nearest kind of writing that the head was trained on."""
+
+
+def essay_score(passage_scores: Floats) -> float:
+    """The best mean of a run of passages that makes up a substantial part of the essay.
+
+    A shorter run scores high by chance more easily than the whole, and is marked down for it.
+    """
+    count = len(passage_scores)
+    totals = np.concatenate([[0], np.cumsum(passage_scores)])
+    shortest = min(count, max(2, int(np.ceil(count * SUBSTANTIAL_SHARE))))
+    return max(
+        float((totals[run:] - totals[:-run]).max() / run - _PART_PENALTY * np.sqrt(1 / run - 1 / count))
+        for run in range(shortest, count + 1)
+    )
+
+
+def summarise(head: StyleHead, model: str, read: list[tuple[float, Floats]]) -> Style:
+    scores = tuple(score for score, _ in read)
+    novelty = head.novelty(np.mean([mean for _, mean in read], 0))
+    return Style(
+        Signal.STYLE,
+        essay_score(np.array(scores)),
+        model,
+        f"{Signal.STYLE}:{head.fingerprint}",
+        scores,
+        novelty,
+    )
+
+
+def measure(
+    essay: Essay,
+    encoder: EncoderScorer,
+    head: StyleHead,
+    cancel: CancelToken,
+    progress: Callable[[int, int], None],
+) -> Style:
+    texts, read = [plain(passage.text) for passage in essay.passages], []
+    for passage in in_parallel(lambda text: head.read(text, encoder.states(text)), texts, cancel):
+        read.append(passage)
+        progress(len(read), len(texts))
+    return summarise(head, encoder.spec.name, read)
