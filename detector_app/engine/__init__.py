@@ -1,0 +1,1 @@
+"""Checks essays: the one path that the window and the command line share."""

@@ -1,0 +1,1 @@
+"""Fusion of the signals, and thresholds, under a calibration profile."""

@@ -1,0 +1,59 @@
+"""The endpoint's part of a check, run beside the local work."""
+
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
+from types import TracebackType
+from typing import Self
+
+from detector_app.cancel import CancelToken
+from detector_app.engine.result import EndpointReport, Progress, Stage
+from detector_app.llm import outgoing
+from detector_app.llm.client import LlmClient
+from detector_app.llm.echo import echo_check
+from detector_app.llm.endpoint import EndpointError
+from detector_app.llm.generate import generate
+from detector_app.text.essay import Essay
+
+
+def outgoing_of(essay: Essay, assignment: str, names: Sequence[str] = ()) -> outgoing.Outgoing:
+    """All that would be sent, masked."""
+    return outgoing.prepare(
+        essay.original, [p.text for p in essay.passages], essay.language, assignment, names
+    )
+
+
+class Consultation:
+    """Starts at once. Leaving the `with` block stops whatever has not been sent."""
+
+    def __init__(self, client: LlmClient, sent: outgoing.Outgoing) -> None:
+        self._stop = CancelToken()
+        self._progress = Progress(Stage.ENDPOINT, 0, sent.request_count)
+        self._pool = ThreadPoolExecutor(1)
+        self._future = self._pool.submit(self._ask, client, sent)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, kind: object, error: object, traceback: TracebackType | None) -> None:
+        self._stop.cancel()
+        self._pool.shutdown()
+
+    def report(self, cancel: CancelToken, progress: Callable[[Progress], None]) -> EndpointReport:
+        while wait([self._future], timeout=0.1).not_done:
+            cancel.check()
+            progress(self._progress)
+        return self._future.result()
+
+    def _ask(self, client: LlmClient, sent: outgoing.Outgoing) -> EndpointReport:
+        model = client.endpoint.model
+        try:  # The built-in texts go first: with a wrong key or address, no essay is sent.
+            passed = echo_check(client, sent.language, self._stop)
+        except EndpointError as error:
+            return EndpointReport(model, error=error.code)
+        generations = generate(client, sent, self._stop, self._advance)
+        return EndpointReport(
+            model, generations, passed, generations.error.code if generations.error else None
+        )
+
+    def _advance(self, done: int, total: int) -> None:
+        self._progress = Progress(Stage.ENDPOINT, done, total)

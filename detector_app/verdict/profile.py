@@ -1,0 +1,79 @@
+"""A calibration profile: what was measured for one language with particular models. It holds no essay text."""
+
+from collections.abc import Set
+from pathlib import Path
+from typing import Literal
+
+from pydantic import BaseModel
+
+
+class Term(BaseModel, frozen=True):
+    """One signal in a fusion. The sign of `weight` is its measured direction; `centre` is a typical person's value."""
+
+    weight: float
+    centre: float
+
+
+class Band(BaseModel, frozen=True):
+    """Thresholds for essays of `min_length` and more, and the left-out people's scores that they come from."""
+
+    min_length: int
+    unclear: float
+    likely_ai: float
+    human_scores: tuple[float, ...]
+
+
+class Fusion(BaseModel, frozen=True):
+    """The verdict for one set of signals. `terms` is by the signals' keys."""
+
+    terms: dict[str, Term]
+    bands: tuple[Band, ...]
+
+    def band(self, length: int) -> Band:
+        return [band for band in self.bands if band.min_length <= length][-1]
+
+
+class CloudPoint(BaseModel, frozen=True):
+    llm: bool
+    x: float
+    y: float
+
+
+class Cloud(BaseModel, frozen=True):
+    """Calibration texts to draw behind an essay, on the signals with these keys."""
+
+    x_key: str
+    y_key: str
+    points: tuple[CloudPoint, ...]
+
+
+class Profile(BaseModel, frozen=True):
+    format: Literal[1] = 1
+    language: str
+    min_length: int
+    fusions: tuple[Fusion, ...]
+    passage_threshold: float
+    max_novelty: float
+    clouds: tuple[Cloud, ...]
+
+    def fusion_for(self, keys: Set[str]) -> Fusion | None:
+        """The one that uses most of these signals and needs no other."""
+        usable = [fusion for fusion in self.fusions if fusion.terms.keys() <= keys]
+        return max(usable, key=lambda fusion: len(fusion.terms), default=None)
+
+    def knows(self, key: str) -> bool:
+        return any(key in fusion.terms for fusion in self.fusions)
+
+    def cloud(self, x_key: str, y_key: str) -> tuple[CloudPoint, ...]:
+        return next(
+            (cloud.points for cloud in self.clouds if (cloud.x_key, cloud.y_key) == (x_key, y_key)), ()
+        )
+
+
+def profile_path(folder: Path, language: str) -> Path:
+    return folder / "profiles" / f"{language}.json"
+
+
+def load_profile(folder: Path, language: str) -> Profile | None:
+    path = profile_path(folder, language)
+    return Profile.model_validate_json(path.read_bytes()) if path.exists() else None
