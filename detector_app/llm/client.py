@@ -1,0 +1,97 @@
+"""One endpoint's completions and models, whichever provider it is."""
+
+import os
+import threading
+from typing import TYPE_CHECKING, Any
+
+from detector_app.cancel import CancelToken
+from detector_app.llm.cache import ReplyCache
+from detector_app.llm.endpoint import Endpoint, EndpointError
+from detector_app.llm.prompts import Messages
+from detector_app.llm.replies import Completion, read_completion
+
+if TYPE_CHECKING:
+    from detector_app.llm.transport import Transport
+
+DEFAULT_TIMEOUT = 180.0  # A local server loads its model on the first request, and queues the others.
+_THINKING_TOKENS = 8192
+
+
+class LlmClient:
+    """Thread-safe, and free to make: the SDK is loaded for the first request that the cache cannot answer."""
+
+    def __init__(self, endpoint: Endpoint, cache: ReplyCache, timeout: float = DEFAULT_TIMEOUT) -> None:
+        self.endpoint = endpoint
+        self._cache = cache
+        self._timeout = timeout
+        self._lock = threading.Lock()
+        self._transport: Transport | None = None
+        self._rejected: set[str] = set()
+        self._thinks = False
+
+    def complete(self, messages: Messages, max_tokens: int, cancel: CancelToken | None = None) -> str:
+        """The reply at temperature 0, without the model's thinking. Once cancelled, nothing more is sent."""
+        return self._cache.fetch(
+            self.endpoint, messages, lambda: self._ask(messages, max_tokens, cancel or CancelToken())
+        )
+
+    def list_models(self) -> list[str]:
+        """Never cached, so it also shows whether the address and the key work now."""
+        match self._connect().models():
+            case {"data": list(models)}:
+                names = (model.get("id") for model in models if isinstance(model, dict))
+                return sorted({name.removeprefix("models/") for name in names if isinstance(name, str)})
+            case {"data": None}:  # Ollama with no model pulled.
+                return []
+        raise EndpointError("endpoint_bad_reply")
+
+    def _ask(self, messages: Messages, max_tokens: int, cancel: CancelToken) -> str:
+        if not self.endpoint.model.strip():
+            raise EndpointError("endpoint_model")
+        had_room_to_think = self._thinks
+        completion = self._send(messages, max_tokens, cancel)
+        # A token is at least a byte, so a shorter reply that hit the limit spent it on thinking.
+        if completion.cut_off and len(completion.text.encode()) < max_tokens and not had_room_to_think:
+            self._thinks = True
+            completion = self._send(messages, max_tokens, cancel)
+        return completion.usable_text()
+
+    def _send(self, messages: Messages, max_tokens: int, cancel: CancelToken) -> Completion:
+        transport = self._connect()
+        from detector_app.llm.transport import ParameterRejected
+
+        while True:  # Ends, since a rejected parameter is not sent again.
+            try:
+                return read_completion(transport.chat(self._parameters(messages, max_tokens), cancel))
+            except ParameterRejected as rejected:
+                self._thinks |= rejected.name == "max_tokens"
+                self._rejected.add(rejected.name)
+
+    def _parameters(self, messages: Messages, max_tokens: int) -> dict[str, Any]:
+        limit = "max_completion_tokens" if "max_tokens" in self._rejected else "max_tokens"
+        parameters = {
+            "model": self.endpoint.model.strip(),
+            "messages": [
+                {"role": "system", "content": messages.system},
+                {"role": "user", "content": messages.user},
+            ],
+            "temperature": 0,
+            limit: max_tokens + (_THINKING_TOKENS if self._thinks else 0),
+        }
+        return {name: value for name, value in parameters.items() if name not in self._rejected}
+
+    def _connect(self) -> "Transport":
+        with self._lock:
+            if self._transport is None:
+                _forget_sdk_environment()
+                from detector_app.llm.transport import Transport
+
+                self._transport = Transport(self.endpoint, self._timeout)
+            return self._transport
+
+
+def _forget_sdk_environment() -> None:
+    """The SDK takes credentials, headers and logging from these, some on import, and has no switch for it."""
+    for name in list(os.environ):
+        if name.startswith("OPENAI_"):
+            os.environ.pop(name, None)

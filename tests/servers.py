@@ -1,0 +1,219 @@
+"""OpenAI-compatible servers on loopback: a scripted one, and a real one with a tiny model."""
+
+import json
+import shutil
+import socket
+import subprocess
+import sys
+import threading
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from detector_app.llm.echo import probes
+from detector_app.llm.endpoint import Endpoint
+from detector_app.llm.prompts import wording
+
+MODEL = "scripted-model"
+REAL_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
+PATIENCE = 300  # Seconds after which a test that would otherwise hang gives up.
+
+# Model-written, like all the replies here: good rewrites of the echo check's texts, in their order.
+MENDED = {
+    "en": (
+        "Last Saturday, my brother and I went to the library because we had difficult homework about "
+        "volcanoes. It was very crowded, so we waited a long time, but luckily we finally got a computer.",
+        "I think schools should have a garden, because children can learn how vegetables grow. It is also "
+        "healthier, as it gets you out of the classroom. Sadly, my school has none, so I will ask the principal.",
+        "My grandmother taught me to ride a bicycle when I was seven. At first I kept falling and hurt my "
+        "knee, but she never gave up on me. Thanks to her, I ride well and cycle to school every day.",
+    ),
+    "ko": (
+        "지난 토요일에 화산에 관한 숙제가 있어서 동생과 도서관에 갔다. 사람이 너무 많아 자리가 없어서 "
+        "오랫동안 기다렸다. 어떻게 해야 할지 몰랐지만 다행히 마침내 컴퓨터를 쓸 수 있게 되었다.",
+        "나는 학교에 텃밭이 있어야 한다고 생각한다. 채소가 자라는 과정을 배울 수 있고 건강에도 좋기 때문이다. "
+        "교실에만 있으면 안 되는데 밖에 나가지 않는다. 그래서 며칠 뒤 교장 선생님께 말씀드려 볼 것이다.",
+        "할머니는 내가 일곱 살 때 자전거를 가르쳐 주셨다. 처음에는 자꾸 넘어져 무릎이 많이 아팠지만 할머니는 "
+        "포기하지 않으셨다. 덕분에 금세 잘 타게 되었고 지금은 매일 자전거로 학교에 간다.",
+    ),
+}
+ASSIGNMENT = {
+    "en": "Write an essay about what school should teach.",
+    "ko": "학교가 가르쳐야 할 것에 대해 쓰시오.",
+}
+PROSE = {
+    "en": "Education shapes both individuals and society. It builds knowledge, encourages curiosity and "
+    "prepares young people for change. Schools should therefore balance facts with practical skills. ",
+    "ko": "교육은 개인과 사회를 함께 성장시킨다. 지식을 쌓게 하고 호기심을 키우며 변화에 대비하게 한다. "
+    "따라서 학교는 지식과 실천을 균형 있게 가르쳐야 한다. ",
+}
+
+
+@dataclass(frozen=True)
+class Received:
+    """A request as the server saw it. Header names are in lower case."""
+
+    path: str
+    headers: Mapping[str, str]
+    body: Mapping[str, Any]
+
+    @property
+    def text(self) -> str:
+        """The text that the request is about."""
+        return self.body["messages"][-1]["content"].removeprefix("<text>\n").removesuffix("\n</text>")
+
+    @property
+    def language(self) -> str:
+        return "ko" if self._orders.endswith(wording("ko")["rules"]) else "en"
+
+    @property
+    def task(self) -> str:
+        """`rewrite`, `continuation`, `assignment` or `reference`; empty for any other request."""
+        tasks = wording(self.language)["tasks"].items()
+        return next((task for task, orders in tasks if self._orders.startswith(orders.split("$")[0])), "")
+
+    @property
+    def _orders(self) -> str:
+        return self.body["messages"][0]["content"] if self.body else ""
+
+
+@dataclass(frozen=True)
+class Reply:
+    """`body` is sent as JSON, unless it is bytes."""
+
+    body: object
+    status: int = 200
+    headers: Mapping[str, str] = field(default_factory=dict)
+
+
+Handler = Callable[[Received], Reply | str]
+
+
+def completion(content: object, finish_reason: str = "stop", **message: object) -> Reply:
+    message = {"role": "assistant", "content": content, **message}
+    return Reply({"choices": [{"index": 0, "finish_reason": finish_reason, "message": message}]})
+
+
+def failure(status: int, message: str = "", **error: object) -> Reply:
+    """An error in OpenAI's shape, which the SDK retries without delay if it retries it."""
+    return Reply({"error": {"message": message, **error}}, status, {"retry-after-ms": "1"})
+
+
+def competent(request: Received) -> Reply | str:
+    """Passes the echo check, and changes every text that it rewrites."""
+    if request.path.endswith("/models"):
+        return Reply({"data": [{"id": MODEL}]})
+    language = request.language
+    match request.task:
+        case "rewrite":
+            mended = dict(zip((probe.text for probe in probes(language)), MENDED[language], strict=True))
+            words = [word for index, word in enumerate(request.text.split()) if index % 9 != 4]
+            return mended.get(request.text) or " ".join(["또한" if language == "ko" else "Indeed,", *words])
+        case "continuation":
+            return f"{request.text} {PROSE[language] * 2}"
+        case "assignment":
+            return ASSIGNMENT[language]
+    return PROSE[language] * 6
+
+
+def echoing(request: Received) -> Reply | str:
+    """Fails the echo check."""
+    return request.text if request.task == "rewrite" else competent(request)
+
+
+class ScriptedServer(ThreadingHTTPServer):
+    """A context manager that records `requests`. `handler` may be swapped; a string is a completion."""
+
+    request_queue_size = 64
+
+    def __init__(self, handler: Handler = competent) -> None:
+        super().__init__(("127.0.0.1", 0), _Exchange)
+        self.handler = handler
+        self.requests: list[Received] = []
+        self.origin = f"http://127.0.0.1:{self.server_port}"
+        self.endpoint = Endpoint(f"{self.origin}/v1", MODEL)
+        self.holding = threading.Event()
+        self.release = threading.Event()
+
+    def hang(self, request: Received) -> Reply | str:
+        """A handler that sets `holding`, and answers only once `release` is set."""
+        self.holding.set()
+        self.release.wait(PATIENCE)
+        return competent(request)
+
+    def __enter__(self) -> "ScriptedServer":
+        threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.release.set()
+        self.shutdown()
+        self.server_close()
+
+
+class _Exchange(BaseHTTPRequestHandler):
+    server: ScriptedServer
+
+    def do_POST(self) -> None:
+        body = json.loads(self.rfile.read(int(self.headers.get("content-length", 0))) or "{}")
+        request = Received(self.path, {name.lower(): value for name, value in self.headers.items()}, body)
+        self.server.requests.append(request)
+        reply = self.server.handler(request)
+        if isinstance(reply, str):
+            reply = completion(reply)
+        payload = reply.body if isinstance(reply.body, bytes) else json.dumps(reply.body).encode()
+        headers = {"content-type": "application/json", "content-length": str(len(payload)), **reply.headers}
+        with suppress(ConnectionError):  # The client may have given up.
+            self.send_response(reply.status)
+            for name, value in headers.items():
+                self.send_header(name, value)
+            self.end_headers()
+            self.wfile.write(payload)
+
+    do_GET = do_POST
+
+    def log_message(self, format: str, *args: object) -> None:
+        """Keep the tests' output clean."""
+
+
+@contextmanager
+def transformers_server() -> Iterator[Endpoint]:
+    """`transformers serve` with a model too weak to give evidence."""
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    program = shutil.which("transformers", path=Path(sys.executable).parent)
+    assert program, "transformers[serving] is not installed"
+    command = [program, "serve", REAL_MODEL, "--host", "127.0.0.1", "--port", str(port)]
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
+    try:
+        _wait_until_listening(process, port)
+        yield Endpoint(f"http://127.0.0.1:{port}/v1", REAL_MODEL)
+    finally:
+        process.kill()
+        process.wait()
+
+
+def _wait_until_listening(process: subprocess.Popen[bytes], port: int) -> None:
+    for _ in range(PATIENCE * 2):
+        with suppress(OSError), socket.create_connection(("127.0.0.1", port)):
+            return
+        with suppress(subprocess.TimeoutExpired):
+            pytest.fail(f"transformers serve ended with status {process.wait(0.5)}")
+    pytest.fail("transformers serve did not start")
+
+
+@pytest.fixture
+def scripted_server() -> Iterator[ScriptedServer]:
+    with ScriptedServer() as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def real_server() -> Iterator[Endpoint]:
+    with transformers_server() as endpoint:
+        yield endpoint
