@@ -29,14 +29,15 @@ MENDED = {
         "Last Saturday, my brother and I went to the library because we had difficult homework about "
         "volcanoes. It was very crowded, so we waited a long time, but luckily we finally got a computer.",
         "I think schools should have a garden, because children can learn how vegetables grow. It is also "
-        "healthier, as it gets you out of the classroom. Sadly, my school has none, so I will ask the principal.",
+        "healthier, as it gets you out of the classroom. Sadly, my school has none, so I will ask "
+        "the principal.",
         "My grandmother taught me to ride a bicycle when I was seven. At first I kept falling and hurt my "
         "knee, but she never gave up on me. Thanks to her, I ride well and cycle to school every day.",
     ),
     "ko": (
         "지난 토요일에 화산에 관한 숙제가 있어서 동생과 도서관에 갔다. 사람이 너무 많아 자리가 없어서 "
         "오랫동안 기다렸다. 어떻게 해야 할지 몰랐지만 다행히 마침내 컴퓨터를 쓸 수 있게 되었다.",
-        "나는 학교에 텃밭이 있어야 한다고 생각한다. 채소가 자라는 과정을 배울 수 있고 건강에도 좋기 때문이다. "
+        "나는 학교에 텃밭이 있어야 한다고 생각한다. 채소가 자라는 과정을 배울 수 있고 건강에도 좋다. "
         "교실에만 있으면 안 되는데 밖에 나가지 않는다. 그래서 며칠 뒤 교장 선생님께 말씀드려 볼 것이다.",
         "할머니는 내가 일곱 살 때 자전거를 가르쳐 주셨다. 처음에는 자꾸 넘어져 무릎이 많이 아팠지만 할머니는 "
         "포기하지 않으셨다. 덕분에 금세 잘 타게 되었고 지금은 매일 자전거로 학교에 간다.",
@@ -194,7 +195,7 @@ def transformers_server() -> Iterator[Endpoint]:
         _wait_until_listening(process, port)
         yield Endpoint(f"http://127.0.0.1:{port}/v1", REAL_MODEL)
     finally:
-        process.kill()
+        process.terminate()
         process.wait()
 
 

@@ -13,7 +13,7 @@ from detector_app.llm.client import LlmClient
 _MIN_MENDED = 0.8
 _MIN_KEPT = 0.75
 _MAX_GROWTH = 1.5
-_MAX_SIMILARITY = 90  # Mending only the faults of the built-in texts leaves more than 93 of 100.
+_MAX_SIMILARITY = 80  # Of 100. Mending only the planted faults leaves 96 to 98; a full rewrite, 55 to 64.
 
 
 @dataclass(frozen=True)

@@ -64,7 +64,7 @@ def generate(
     if outgoing.passages:
         regenerations = [partial(regenerate, *passage) for passage in enumerate(outgoing.passages)]
         # The longest job goes first, so that it does not end alone.
-        jobs = [answer_assignment, continue_opening, *regenerations]
+        jobs: list[Callable[[], None]] = [answer_assignment, continue_opening, *regenerations]
         batch.run(jobs, lambda done: progress(done, outgoing.request_count))
     inferred = assignment is not None and not outgoing.assignment
     return Generations(tuple(rewrites), continuation, assignment, inferred, reference, batch.error)

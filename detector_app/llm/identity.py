@@ -10,7 +10,10 @@ import regex
 
 from detector_app.llm import name_lists as lists
 
-CLASS_NUMBER = r"(?<!\d)(?:(?:\d\s{0,3}학년[\s,]{0,3})?\d{1,2}\s{0,3}반|\d\s?-\s?\d{1,2}|\d\s{0,3}학년)[\s,]{0,3}\d{1,2}\s{0,3}번"
+CLASS_NUMBER = (
+    r"(?<!\d)(?:(?:\d\s{0,3}학년[\s,]{0,3})?\d{1,2}\s{0,3}반|\d\s?-\s?\d{1,2}|\d\s{0,3}학년)"
+    r"[\s,]{0,3}\d{1,2}\s{0,3}번"
+)
 NUMBER_LABEL = (
     r"(?:학\s{0,3}번|수험\s?번호|(?:학생|출석)\s?번호|(?i:\bstudent\s?(?:id|number|no\b\.?|#)(?:\s(?:number|no\b\.?))?)"
     r"|\bID(?=\s?[:#]))(?:[은는]|\sis)?[\s:=#|)\]]{0,8}"
@@ -20,9 +23,11 @@ STUDENT_NUMBER = r"[A-Za-z]{0,3}\d[\d-]{1,14}\d"
 _EDGE_LINES = 8
 _LINE_LENGTH = 120
 
-_SURNAME = f"(?:{lists.KOREAN_SURNAMES})"
+# A name starts a word, or follows the class with no space where it cannot be a particle.
+_SURNAME = rf"(?:(?<![가-힣])|(?<=\d ?(?:학년|반|번))(?!. |이라[서고는도면]))(?:{lists.KOREAN_SURNAMES})"
 _KOREAN = rf"{_SURNAME}(?: [가-힣] [가-힣]| [가-힣]{{2}}|[가-힣]{{1,3}}?)"
-_SURE_KOREAN = rf"{_SURNAME}(?: [{lists.KOREAN_GIVEN_SYLLABLES}] ?|\ ?[{lists.KOREAN_GIVEN_SYLLABLES}])[{lists.KOREAN_GIVEN_SYLLABLES}]"
+_GIVEN = f"[{lists.KOREAN_GIVEN_SYLLABLES}]"
+_SURE_KOREAN = f"{_SURNAME}(?: {_GIVEN} ?|{_GIVEN}){_GIVEN}"
 _ANY_KOREAN = r"(?:[가-힣](?: [가-힣]){1,3}|[가-힣] [가-힣]{2}|[가-힣]{2,7}?)"
 _COPULA = r"(?:입니다|이라고|라고|이에요|예요|이다|이고|이며|이야)"
 _END = rf"(?={_COPULA}|올림|드림|(?![가-힣]))"
@@ -49,7 +54,8 @@ _ANYWHERE = (
     rf"{CLASS_NUMBER}{_GAP}(?P<name>{_SURE_KOREAN}|{_KOREAN}(?={_COPULA}|[\t\n]|$))",
     rf"(?:\d ?학년|\d ?반){_GAP}(?P<name>{_SURE_KOREAN}){_END}",
     rf"{_SCHOOLING} (?P<name>{_SURE_KOREAN}|{_SURNAME}[가-힣]{{2}}(?=입니다|이?라고 합니다)) ?{_COPULA}",
-    rf"(?<![가-힣])(?:제|내|저의|나의) ?이름은 ['\"‘“]?(?P<name>[가-힣]{{2,7}}?(?=['\"’”]? ?{_COPULA}|[.,])|{_LATIN})",
+    rf"(?<![가-힣])(?:제|내|저의|나의) ?이름은 ['\"‘“]?"
+    rf"(?P<name>[가-힣]{{2,7}}?(?=['\"’”]? ?{_COPULA}|[.,])|{_LATIN})",
     rf"(?<![가-힣])(?:저는|나는|안녕하세요[.,!]?|안녕하십니까[.,!?]?) (?P<name>{_SURE_KOREAN}) ?{_COPULA}",
     r"(?<![가-힣])저는 (?:[^.\n]{1,40} )?(?P<name>[가-힣]{2,5}?)이?라고 합니다",
     rf"(?i:\bmy (?:full |first |last )?name(?: is|['’]s)) (?P<name>{_LATIN}|{_WORD}(?: {_WORD}(?=[.,]))?)",
@@ -58,7 +64,8 @@ _ANYWHERE = (
 # Signs that hold near the top or the bottom, even where the line breaks are lost.
 _NEAR_AN_EDGE = (
     rf"{_NOT_A_YEAR}{_GAP}(?P<name>{_SURE_KOREAN}){_END}",
-    rf"(?<![가-힣])(?P<name>{_SURE_KOREAN}){_GAP}(?:{CLASS_NUMBER}|\d ?학년 ?\d{{1,2}} ?반|{_NOT_A_YEAR}(?![가-힣]))",
+    rf"(?P<name>{_SURE_KOREAN}){_GAP}"
+    rf"(?:{CLASS_NUMBER}|\d ?학년 ?\d{{1,2}} ?반|{_NOT_A_YEAR}(?![가-힣]))",
     rf"{_KOREAN_LABEL} (?P<name>{_SURE_KOREAN}){_END}",
     rf"(?<![가-힣])(?P<name>{_KOREAN}|[가-힣]{{2}}) (?:올림|드림|씀)\.?$",
 )
@@ -69,7 +76,8 @@ _WHOLE_FIELD = (
     rf"(?P<name>{_KOREAN}|{_LATIN}) ?(?:{_NOT_A_YEAR}|{CLASS_NUMBER})",
     rf"{CLASS_NUMBER} ?(?P<name>{_ANY_KOREAN}|{_LATIN})",
     r"(?P<number>\d{5,10})",
-    rf"(?:\d{{1,4}} ?|[가-힣]{{1,10}}[초중고대과] )?(?P<name>{_SURE_KOREAN})(?: ?(?:학생|선생님|교수님)께?)?\.?",
+    rf"(?:\d{{1,4}} ?|[가-힣]{{1,10}}[초중고대과] )?(?P<name>{_SURE_KOREAN})"
+    r"(?: ?(?:학생|선생님|교수님)께?)?\.?",
     rf"(?i:(?:(?:written|submitted|prepared) )?by|from|name):? (?P<name>{_ANY_LATIN}|{_KOREAN})\.?",
     rf"{_HONORIFIC}(?P<name>{_LATIN})",
     rf"(?P<name>{_LATIN}),? (?i:period|per\.|block|grade|class) ?\d{{1,2}}.{{0,20}}",
@@ -79,8 +87,8 @@ _MLA_LINE = rf"{_HONORIFIC}|(?i:period|instructor|teacher|professor)\b"
 _SIGN_OFF = (
     r"(?i)(?:sincerely|(?:\w+ )?regards|best|love|thanks|thank you|from|by|yours(?: \w+)?|your \w+)[,:]?"
 )
-_ABSTRACT_NOUN = (
-    r"\w{3,}(?:tions?|sions?|ments?|ness|ship|ism|ity|ogy|ies|ence|ance|ing|ive|ful|less|ous|ics?|ure)"
+_ORDINARY_ENDING = (
+    r"\w{3,}(?:[ts]ions?|ments?|ness|ship|ism|ity|ogy|ies|[ae]nce|ing|ive|ful|less|ous|ics?|ure)"
 )
 
 
@@ -116,7 +124,7 @@ def _fields(line: str) -> list[str]:
 def _without_ordinary_words(name: str) -> str:
     """A pattern can run on into the next label or the title: `Jane Doe Date`."""
     words = name.split()
-    if "".join(words) in lists.KOREAN_WORDS or name in ("학번", "학년", "날짜"):
+    if "".join(words) in lists.KOREAN_WORDS:
         return ""
     ordinary = (index for index, word in enumerate(words) if word.lower().rstrip(",") in lists.ENGLISH_WORDS)
     return " ".join(words[: next(ordinary, None)])
@@ -166,4 +174,4 @@ def _is_latin_name(name: str, lower_case: set[str]) -> bool:
     if {words[0], words[-1]} & (lists.SURNAMES - lower_case):
         return True
     words = [word for word in words if word not in lists.NAME_PARTICLES]
-    return not any(word in lower_case or regex.fullmatch(_ABSTRACT_NOUN, word) for word in words)
+    return not any(word in lower_case or regex.fullmatch(_ORDINARY_ENDING, word) for word in words)

@@ -51,7 +51,7 @@ SURNAMES = _words("""
 NAME_PARTICLES = _words("al bin da de del der di du la van von")
 # Words of titles, headings and headers, which are in no name.
 ENGLISH_WORDS = _words("""
-    a about abstract academy after all am american analysis and are argument argumentative as assignment at
+    a about abstract academy after all am american an analysis and are argument argumentative as assignment at
     be because before being best between big biology block body book but by can chapter cited class college
     conclusion course date dear do does draft dream due end english essay every far final first for friend
     from future global goodbye grade great he hello her here high him his history homework honors hour how i

@@ -22,7 +22,7 @@ class Outgoing:
 
     @property
     def request_count(self) -> int:
-        """Two rewrites a passage, a continuation, a reference and perhaps its assignment, if none is cached."""
+        """With nothing cached: two a passage, a continuation, a reference and perhaps its assignment."""
         return 2 * len(self.passages) + (2 if self.assignment else 3) if self.passages else 0
 
     @property

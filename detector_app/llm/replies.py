@@ -15,7 +15,8 @@ _PREAMBLE = re.compile(
         (?:(?:sure|certainly|of\ course|okay|물론입니다|물론이죠|네|알겠습니다)[,.!]\s)?
         (?:(?:here(?:['’]s|\ is|\ are)|below\ is|the\ (?:revised|rewritten|corrected)|다음은|아래는)
            [^\n:]{0,120}:\**(?=\s)
-          |(?:다음은|아래는|다음과\ 같이)[^\n.]{0,60}(?:수정|다듬|고친|고쳐|다시\ 쓴|작성|완성)[^\n.]{0,30}\.(?=\n))
+          |(?:다음은|아래는|다음과\ 같이)[^\n.]{0,60}
+           (?:수정|다듬|고친|고쳐|다시\ 쓴|작성|완성)[^\n.]{0,30}\.(?=\n))
       | (?:sure|certainly|of\ course|물론입니다)[.!](?=\n)
       | (?:revised|rewritten|corrected|edited|improved)(?:\ (?:text|version|passage))?\**:\**
       | (?:수정된|수정한|고친|다듬은|다시\ 쓴)\ ?(?:글|문장|문단|텍스트)\**:\**
@@ -37,7 +38,7 @@ _REFUSAL = re.compile(
         \ (?:help(?!\ but)|assist|comply|fulfil|provide|rewrite|revise|write|continue|complete|create
             |generate|do\ that|engage|to\ )
       | (?:정말\ )?(?:죄송|미안하지만|미안합니다|유감스럽지만)
-      | [^.\n]{0,60}(?:도와\ ?드릴\ 수\ 없|도와\ ?드리기\ 어렵|드릴\ 수\ 없습니다|요청[^.\n]{0,20}수\ 없습니다)
+      | [^.\n]{0,60}(?:도와\ ?드리기\ 어렵|드릴\ 수\ 없|요청[^.\n]{0,20}수\ 없습니다)
     )""",
     re.IGNORECASE | re.VERBOSE,
 )

@@ -124,7 +124,8 @@ from detector_app.cancel import Cancelled, CancelToken
 from detector_app.llm import cache, client, endpoint, generate, outgoing
 cancel = CancelToken()
 threading.Thread(target=lambda: (sys.stdin.read(), cancel.cancel())).start()
-llm = client.LlmClient(endpoint.{scripted_server.endpoint!r}, cache.ReplyCache(pathlib.Path(sys.argv[1])), 9999)
+replies = cache.ReplyCache(pathlib.Path(sys.argv[1]))
+llm = client.LlmClient(endpoint.{scripted_server.endpoint!r}, replies, 9999)
 with contextlib.suppress(Cancelled):
     generate.generate(llm, outgoing.{essay()!r}, cancel, print)
 """

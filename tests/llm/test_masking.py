@@ -132,6 +132,8 @@ def test_masked_by_shape(secret, placeholder):
         ),
         *("Climate Change", "Driverless Cars", "My Summer Vacation", "Works Cited", "Introduction", "1984"),
         "저는 고등학생입니다. 저는 한국인입니다.",
+        "나는 학생이라서",
+        "2학년인 우리",
         "I am American. By 2050 it ends.",
     ],
 )
