@@ -27,9 +27,7 @@ def submissions(paths: Iterable[Path]) -> Iterator[Submission]:
         for file in files:
             try:
                 yield from (
-                    _records(file)
-                    if file.suffix.lower() == ".jsonl"
-                    else [Submission(str(file), read_text(file))]
+                    _records(file) if file.suffix.lower() == ".jsonl" else [Submission(str(file), read_text(file))]
                 )
             except AppError as error:
                 yield Submission(str(file), error)

@@ -64,15 +64,11 @@ class Engine:
         report(Progress(Stage.LOADING))
         scorers = self._scorers(profile)
         client = request.client
-        with (
-            Consultation(client, outgoing_of(essay, request.assignment)) if client else nullcontext() as asked
-        ):
+        with Consultation(client, outgoing_of(essay, request.assignment)) if client else nullcontext() as asked:
             local = self._local_readings(essay, scorers, cancel, report)
             waiting = "pending" if asked else "no_endpoint"
             absent = (Missing(Signal.REGENERATION, waiting), Missing(Signal.REFERENCE, waiting))
-            result = Result(
-                essay, decide(profile, essay.length, _measured(local)), profile, (*local, *absent)
-            )
+            result = Result(essay, decide(profile, essay.length, _measured(local)), profile, (*local, *absent))
             yield result
             if request.details:
                 drops = cohesiveness.every_drop(essay, scorers[0], cancel, _counter(report, Stage.DROPS))

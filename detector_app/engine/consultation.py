@@ -17,9 +17,7 @@ from detector_app.text.essay import Essay
 
 def outgoing_of(essay: Essay, assignment: str, names: Sequence[str] = ()) -> outgoing.Outgoing:
     """All that would be sent, masked."""
-    return outgoing.prepare(
-        essay.original, [p.text for p in essay.passages], essay.language, assignment, names
-    )
+    return outgoing.prepare(essay.original, [p.text for p in essay.passages], essay.language, assignment, names)
 
 
 class Consultation:
@@ -51,9 +49,7 @@ class Consultation:
         except EndpointError as error:
             return EndpointReport(model, error=error.code)
         generations = generate(client, sent, self._stop, self._advance)
-        return EndpointReport(
-            model, generations, passed, generations.error.code if generations.error else None
-        )
+        return EndpointReport(model, generations, passed, generations.error.code if generations.error else None)
 
     def _advance(self, done: int, total: int) -> None:
         self._progress = Progress(Stage.ENDPOINT, done, total)

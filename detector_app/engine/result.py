@@ -1,6 +1,6 @@
 """What a check gives back."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from detector_app.llm.generate import Generations
@@ -52,9 +52,18 @@ class Result:
     continuation_cohesiveness: float | None = None
     regeneration_cohesiveness: float | None = None
 
+    def abandoned(self) -> "Result":
+        """What stays of a check that was cancelled: nothing is waited for any more."""
+        waiting = {Missing(signal, "pending"): Missing(signal, "no_reply") for signal in Signal}
+        return replace(self, readings=tuple(waiting.get(r, r) if isinstance(r, Missing) else r for r in self.readings))
+
     def shown(self, signal: Signal) -> Measurement | None:
         """The measurement whose evidence is displayed."""
         return next((r for r in self.readings if r.signal == signal and isinstance(r, Measurement)), None)
+
+    def judged(self, signal: Signal) -> Reading:
+        """The reading that the verdict used, or would have used."""
+        return [reading for reading in self.readings if reading.signal == signal][-1]
 
     def why_not_counted(self, reading: Reading) -> str | None:
         if isinstance(reading, Missing):
@@ -62,11 +71,7 @@ class Result:
         if reading.key in self.verdict.contributions:
             return None
         remote = reading.signal in (Signal.REGENERATION, Signal.REFERENCE)
-        return (
-            "weak_endpoint"
-            if remote and self.endpoint and not self.endpoint.passed_echo_check
-            else "not_calibrated"
-        )
+        return "weak_endpoint" if remote and self.endpoint and not self.endpoint.passed_echo_check else "not_calibrated"
 
     @property
     def passages(self) -> list[tuple[Span, bool]]:

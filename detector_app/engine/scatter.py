@@ -44,9 +44,7 @@ def scatter_of(result: Result) -> Scatter | None:
             (x, up.value),
             dict(enumerate(zip(xs, up.by_passage, strict=False))),
         )
-    passages = {
-        i: (px, scores.first) for i, (px, scores) in enumerate(zip(xs, up.by_passage, strict=False)) if scores
-    }
+    passages = {i: (px, scores.first) for i, (px, scores) in enumerate(zip(xs, up.by_passage, strict=False)) if scores}
     continuation, regeneration = (
         None if value is None else (value, up.mean.second)
         for value in (result.continuation_cohesiveness, result.regeneration_cohesiveness)

@@ -1,0 +1,1 @@
+"""Training, calibration and measurement. Checking an essay needs none of it."""

@@ -2,6 +2,7 @@
 
 import os
 import threading
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from detector_app.cancel import CancelToken
@@ -20,7 +21,7 @@ _THINKING_TOKENS = 8192
 class LlmClient:
     """Thread-safe, and free to make: the SDK is loaded for the first request that the cache cannot answer."""
 
-    def __init__(self, endpoint: Endpoint, cache: ReplyCache, timeout: float = DEFAULT_TIMEOUT) -> None:
+    def __init__(self, endpoint: Endpoint, cache: ReplyCache | None, timeout: float = DEFAULT_TIMEOUT) -> None:
         self.endpoint = endpoint
         self._cache = cache
         self._timeout = timeout
@@ -31,9 +32,8 @@ class LlmClient:
 
     def complete(self, messages: Messages, max_tokens: int, cancel: CancelToken | None = None) -> str:
         """The reply at temperature 0, without the model's thinking. Once cancelled, nothing more is sent."""
-        return self._cache.fetch(
-            self.endpoint, messages, lambda: self._ask(messages, max_tokens, cancel or CancelToken())
-        )
+        ask = partial(self._ask, messages, max_tokens, cancel or CancelToken())
+        return self._cache.fetch(self.endpoint, messages, ask) if self._cache else ask()
 
     def list_models(self) -> list[str]:
         """Never cached, so it also shows whether the address and the key work now."""

@@ -84,12 +84,8 @@ _WHOLE_FIELD = (
 )
 _FIELD_BREAK = r"\t| [-–—] |[/|()\[\]<>·_]|, |(?<=[가-힣])-|^[-–—~] ?| ?[-–—~]$"
 _MLA_LINE = rf"{_HONORIFIC}|(?i:period|instructor|teacher|professor)\b"
-_SIGN_OFF = (
-    r"(?i)(?:sincerely|(?:\w+ )?regards|best|love|thanks|thank you|from|by|yours(?: \w+)?|your \w+)[,:]?"
-)
-_ORDINARY_ENDING = (
-    r"\w{3,}(?:[ts]ions?|ments?|ness|ship|ism|ity|ogy|ies|[ae]nce|ing|ive|ful|less|ous|ics?|ure)"
-)
+_SIGN_OFF = r"(?i)(?:sincerely|(?:\w+ )?regards|best|love|thanks|thank you|from|by|yours(?: \w+)?|your \w+)[,:]?"
+_ORDINARY_ENDING = r"\w{3,}(?:[ts]ions?|ments?|ness|ship|ism|ity|ogy|ies|[ae]nce|ing|ive|ful|less|ous|ics?|ure)"
 
 
 def find_identity(text: str) -> tuple[set[str], set[str]]:

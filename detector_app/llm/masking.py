@@ -92,9 +92,7 @@ def _forms_of(name: str) -> Iterator[tuple[str, tuple[str, str]]]:
     words = regex.findall(r"(?:(?![가-힣])[\p{L}\p{M}])+(?:['’-]\p{Latin}+)*", name)
     parts = [word for word in words if len(word) > 1 and word not in lists.NAME_PARTICLES]
     spellings_of_parts = {part.replace("-", joint) for part in parts for joint in ("-", "", " ")}
-    forms = {
-        case(part) for part in spellings_of_parts for case in (str, str.title, str.capitalize, str.upper)
-    }
+    forms = {case(part) for part in spellings_of_parts for case in (str, str.title, str.capitalize, str.upper)}
     if len(words) > 1:
         forms |= {case(" ".join(words)) for case in (str, str.title, str.lower, str.upper)}
     for form in forms:

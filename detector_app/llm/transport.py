@@ -72,9 +72,7 @@ class Transport:
 
     def chat(self, parameters: dict[str, Any], cancel: CancelToken) -> object:
         create = self._sdk.chat.completions.with_raw_response.create
-        return _call(
-            lambda: create(**parameters).content, cancel, [p for p in _ADJUSTABLE if p in parameters]
-        )
+        return _call(lambda: create(**parameters).content, cancel, [p for p in _ADJUSTABLE if p in parameters])
 
     def models(self) -> object:
         return _call(lambda: self._sdk.get("/models", cast_to=httpx2.Response).content, CancelToken(), [])

@@ -7,8 +7,8 @@ from http import HTTPStatus
 from pathlib import Path
 
 import httpx2
+import huggingface_hub
 import truststore
-from huggingface_hub import hf_hub_url
 
 from detector_app.cancel import CancelToken
 from detector_app.errors import AppError
@@ -38,7 +38,7 @@ def download(spec: ModelSpec, folder: Path, cancel: CancelToken, progress: Progr
     with httpx2.Client(verify=trust, follow_redirects=True, timeout=60) as client:
 
         def fetch(name: str, report: Progress = lambda done, total: None) -> bool:
-            url = hf_hub_url(spec.repository, name, revision=spec.revision)
+            url = huggingface_hub.hf_hub_url(spec.repository, name, revision=spec.revision)
             try:
                 return _fetch(client, url, folder / name, cancel, report)
             except httpx2.HTTPError as error:

@@ -39,9 +39,7 @@ class Seq2Seq(nn.Module):
             decoder_attention_mask=causal,
             use_cache=False,
         ).last_hidden_state[0]
-        return _log_probabilities(
-            self.model.lm_head(states[positions]) + self.model.final_logits_bias, targets
-        )
+        return _log_probabilities(self.model.lm_head(states[positions]) + self.model.final_logits_bias, targets)
 
 
 class Lower(nn.Module):
@@ -143,7 +141,8 @@ class QuantisedLinear(nn.Module):
         self.bias = nn.Buffer(bias if linear.bias is None else bias + linear.bias.detach())
 
     def forward(self, x: Tensor) -> Tensor:
-        bulk: Tensor = _IntegerProduct.apply((x - self.centre) * self.evening, self.integers, self.scale)
+        evened = (x - self.centre) * self.evening
+        bulk: Tensor = _IntegerProduct.apply(evened, self.integers, self.scale)  # type: ignore[no-untyped-call]
         return bulk + (x.index_select(-1, self.outliers) @ self.exact + self.bias)
 
 
@@ -163,9 +162,7 @@ def quantise(graph: nn.Module, examples: list[tuple[Tensor, ...]]) -> None:
     """Replaces the graph's linear layers and vocabulary tables."""
     seen: dict[nn.Module, list[Tensor]] = {}
     hooks = [
-        module.register_forward_pre_hook(
-            lambda layer, x: seen.setdefault(layer, []).append(x[0].flatten(0, -2))
-        )
+        module.register_forward_pre_hook(lambda layer, x: seen.setdefault(layer, []).append(x[0].flatten(0, -2)))
         for module in graph.modules()
         if isinstance(module, nn.Linear)
     ]

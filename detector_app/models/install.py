@@ -104,9 +104,7 @@ def _weights(spec: ModelSpec, source: Path) -> Path:
     return found[0]
 
 
-def _install(
-    folder: ModelFolder, spec: ModelSpec, source: Path, revision: str | None, cancel: CancelToken
-) -> None:
+def _install(folder: ModelFolder, spec: ModelSpec, source: Path, revision: str | None, cancel: CancelToken) -> None:
     weights_sha256 = file_sha256(_weights(spec, source))
     exports = folder.root / spec.key
     exports.mkdir(exist_ok=True)
@@ -141,7 +139,5 @@ def _export(spec: ModelSpec, source: Path, target: Path, cancel: CancelToken) ->
             process.kill()
     if process.returncode:
         _log.error("Export of %s failed:\n%s", spec.key, errors[-4000:].decode(errors="replace"))
-        raise AppError(
-            "export_mismatch" if process.returncode == MISMATCH_STATUS else "export_failed", spec.name
-        )
+        raise AppError("export_mismatch" if process.returncode == MISMATCH_STATUS else "export_failed", spec.name)
     return float(output.splitlines()[-1])

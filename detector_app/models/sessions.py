@@ -38,16 +38,12 @@ class Sessions:
         options.intra_op_num_threads = 1
         options.log_severity_level = 3
         try:
-            return onnxruntime.InferenceSession(
-                self._folder / f"{graph}.onnx", options, ["CPUExecutionProvider"]
-            )
+            return onnxruntime.InferenceSession(self._folder / f"{graph}.onnx", options, ["CPUExecutionProvider"])
         except Exception as error:  # ONNX Runtime's errors share no narrower base.
-            raise AppError("model_damaged", self._folder.name) from error
+            raise AppError("model_damaged", str(self._folder)) from error
 
 
-def in_parallel(
-    work: Callable[[_Item], _Result], items: Iterable[_Item], cancel: CancelToken
-) -> Iterator[_Result]:
+def in_parallel(work: Callable[[_Item], _Result], items: Iterable[_Item], cancel: CancelToken) -> Iterator[_Result]:
     """Results in order. Whole calls on each core are faster than one call spread over all of them."""
 
     def unless_cancelled(item: _Item) -> _Result:

@@ -67,9 +67,7 @@ def measure(essay: Essay, scorer: Scorer, cancel: CancelToken) -> Measurement:
     return Measurement(Signal.COHESIVENESS, value, scorer.spec.name, key(scorer))
 
 
-def every_drop(
-    essay: Essay, scorer: Scorer, cancel: CancelToken, progress: Callable[[int, int], None]
-) -> Drops:
+def every_drop(essay: Essay, scorer: Scorer, cancel: CancelToken, progress: Callable[[int, int], None]) -> Drops:
     jobs = [(passage.text, number) for passage in essay.passages for number in range(PASSES)]
     passes = []
     for drops in in_parallel(lambda job: pass_drops(scorer, *job), jobs, cancel):

@@ -57,13 +57,9 @@ def measure(
     if not reference.passages or reference.language != essay.language:
         return Missing(Signal.REFERENCE, "no_reply")
     (own_texts, own_spans), (answer_texts, answer_spans) = sentences_of(essay), sentences_of(reference)
-    own, other = (
-        np.array(list(in_parallel(embedder.embed, texts, cancel))) for texts in (own_texts, answer_texts)
-    )
+    own, other = (np.array(list(in_parallel(embedder.embed, texts, cancel))) for texts in (own_texts, answer_texts))
     closest = _closest(own @ other.T, own_spans, answer_spans)
-    return Reference(
-        Signal.REFERENCE, mpnet_distance(own, other), embedder.spec.name, key(embedder, inferred), closest
-    )
+    return Reference(Signal.REFERENCE, mpnet_distance(own, other), embedder.spec.name, key(embedder, inferred), closest)
 
 
 def _closest(cosines: Floats, own: Sequence[Span], answer: Sequence[Span]) -> tuple[SentencePair, ...]:

@@ -31,9 +31,7 @@ def key(scorer: Scorer) -> str:
 
 
 def similarities(scorer: Scorer, rewrite: Rewrite) -> Similarities:
-    source, first, second = (
-        normalise(text)[0].text for text in (rewrite.source, rewrite.first, rewrite.second)
-    )
+    source, first, second = (normalise(text)[0].text for text in (rewrite.source, rewrite.first, rewrite.second))
     return Similarities(scorer.similarity(source, first), scorer.similarity(first, second))
 
 
@@ -42,16 +40,10 @@ def similarity_gap(scores: Similarities) -> float:
     return scores.first - scores.second
 
 
-def measure(
-    rewrites: Sequence[Rewrite | None], scorer: Scorer, cancel: CancelToken
-) -> Regeneration | Missing:
+def measure(rewrites: Sequence[Rewrite | None], scorer: Scorer, cancel: CancelToken) -> Regeneration | Missing:
     """`rewrites` has one entry for each passage. Most must be there for the value to speak for the essay."""
     if 2 * sum(rewrite is not None for rewrite in rewrites) <= len(rewrites):
         return Missing(Signal.REGENERATION, "no_reply")
-    scores = tuple(
-        in_parallel(lambda rewrite: similarities(scorer, rewrite) if rewrite else None, rewrites, cancel)
-    )
+    scores = tuple(in_parallel(lambda rewrite: similarities(scorer, rewrite) if rewrite else None, rewrites, cancel))
     mean = Similarities(fmean(s.first for s in scores if s), fmean(s.second for s in scores if s))
-    return Regeneration(
-        Signal.REGENERATION, similarity_gap(mean), scorer.spec.name, key(scorer), scores, mean
-    )
+    return Regeneration(Signal.REGENERATION, similarity_gap(mean), scorer.spec.name, key(scorer), scores, mean)

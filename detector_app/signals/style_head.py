@@ -5,6 +5,7 @@ import io
 from dataclasses import dataclass, fields
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -68,11 +69,10 @@ class StyleHead:
 
     def to_bytes(self) -> bytes:
         """Weights are stored in half precision."""
-        values = {item.name: getattr(self, item.name) for item in fields(self)}
+        values: dict[str, Any] = {item.name: getattr(self, item.name) for item in fields(self)}
+        values |= {name: np.float16(value) for name, value in values.items() if not isinstance(value, str)}
         buffer = io.BytesIO()
-        np.savez_compressed(
-            buffer, **{k: v if isinstance(v, str) else np.float16(v) for k, v in values.items()}
-        )
+        np.savez_compressed(buffer, **values)
         return buffer.getvalue()
 
 
@@ -82,9 +82,7 @@ def head_path(folder: Path, language: str) -> Path:
 
 def read_head(path: Path) -> StyleHead:
     with np.load(path) as stored:
-        return StyleHead(
-            **{k: v.item() if v.dtype.kind == "U" else v.astype(np.float32) for k, v in stored.items()}
-        )
+        return StyleHead(**{k: v.item() if v.dtype.kind == "U" else v.astype(np.float32) for k, v in stored.items()})
 
 
 def load_head(folder: Path, language: str) -> StyleHead:

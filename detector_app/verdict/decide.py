@@ -48,6 +48,8 @@ class Verdict:
     outcome: Outcome
     reason: Reason | None = None
     score: float | None = None
+    threshold: float | None = None
+    """The score above which an essay of this length is `likely_ai`."""
     error_rate: ErrorRate | None = None
     contributions: Mapping[str, float] = field(default_factory=dict)
     """By key, for the signals that counted. They add up to the score; 0 is a typical person's essay."""
@@ -76,9 +78,7 @@ def outcome_of(score: float, band: Band) -> Outcome:
     return Outcome.UNCLEAR if score > band.unclear else Outcome.NO_SIGNS
 
 
-def decide(
-    profile: Profile, length: int, local: Sequence[Measurement], remote: Sequence[Measurement] = ()
-) -> Verdict:
+def decide(profile: Profile, length: int, local: Sequence[Measurement], remote: Sequence[Measurement] = ()) -> Verdict:
     """`remote` is from an endpoint that passed the echo check. It can move the outcome only to `unclear`."""
 
     def fuse(measurements: Sequence[Measurement]) -> tuple[dict[str, float], Band] | None:
@@ -102,5 +102,11 @@ def decide(
     flagged = flag_passages(style.by_passage, profile.passage_threshold)
     # Marks on an essay with no signs would accuse where the verdict does not.
     return Verdict(
-        outcome, reason, score, error_rate, parts, tuple(f and outcome != Outcome.NO_SIGNS for f in flagged)
+        outcome,
+        reason,
+        score,
+        band.likely_ai,
+        error_rate,
+        parts,
+        tuple(f and outcome != Outcome.NO_SIGNS for f in flagged),
     )

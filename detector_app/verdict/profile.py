@@ -65,9 +65,7 @@ class Profile(BaseModel, frozen=True):
         return any(key in fusion.terms for fusion in self.fusions)
 
     def cloud(self, x_key: str, y_key: str) -> tuple[CloudPoint, ...]:
-        return next(
-            (cloud.points for cloud in self.clouds if (cloud.x_key, cloud.y_key) == (x_key, y_key)), ()
-        )
+        return next((cloud.points for cloud in self.clouds if (cloud.x_key, cloud.y_key) == (x_key, y_key)), ())
 
 
 def profile_path(folder: Path, language: str) -> Path:

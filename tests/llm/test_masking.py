@@ -144,10 +144,7 @@ def test_titles_years_and_figures_stay(title):
 
 def test_given_names_are_masked_as_words_only():
     text = "민수가 민수기를 읽고 Al은 Also를 썼다. 김민수와 Al Roe."
-    assert (
-        masked(text, ["김민수", "Al Roe", ""])
-        == "[NAME]가 민수기를 읽고 [NAME]은 Also를 썼다. [NAME]와 [NAME]."
-    )
+    assert masked(text, ["김민수", "Al Roe", ""]) == "[NAME]가 민수기를 읽고 [NAME]은 Also를 썼다. [NAME]와 [NAME]."
 
 
 @seeded

@@ -1,0 +1,192 @@
+"""Joins the two panes to the engine."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import QLocale, QSize, Qt
+from PySide6.QtGui import QCloseEvent, QGuiApplication, QIcon, QKeySequence, QShortcut
+from PySide6.QtWidgets import QDialog, QFrame, QProgressBar, QScrollArea, QSplitter, QVBoxLayout, QWidget
+
+from detector_app.cancel import CancelToken
+from detector_app.engine.check import Engine, Request
+from detector_app.engine.result import Progress, Result
+from detector_app.engine.service import Service
+from detector_app.gui.consent_dialog import SEND, ConsentDialog
+from detector_app.gui.essay_pane import EssayPane
+from detector_app.gui.models_dialog import ModelsDialog
+from detector_app.gui.result_pane import ResultPane
+from detector_app.gui.settings_dialog import SettingsDialog
+from detector_app.gui.theme import apply_theme
+from detector_app.gui.widgets import button, label, row, show_progress, tell
+from detector_app.gui.worker import Worker
+from detector_app.llm.endpoint import Endpoint
+from detector_app.paths import resource
+from detector_app.settings import load_settings, save_settings
+from detector_app.wording.catalogue import Wording
+from detector_app.wording.results import failure_words
+
+
+class MainWindow(QWidget):
+    def __init__(self, engine: Engine) -> None:
+        super().__init__()
+        self._engine, self._service = engine, Service()
+        self._settings, problem = load_settings()
+        language = self._settings.language
+        self.say = Wording(QLocale.system().uiLanguages()[0] if language == "system" else language)
+        self._checked = ("", "")
+        self.worker, self.essay, self.results = Worker(), EssayPane(self.say), ResultPane(self.say)
+        self.status, self._bar = label(role="muted", wrap=False), QProgressBar(textVisible=False)
+        self.cancel_button = button(self.say("essay.cancel"), self.cancel)
+        self._lay_out()
+        self._connect()
+        self._apply_settings()
+        self._show_busy(False)
+        if problem:
+            self.show_failure(problem)
+
+    def _lay_out(self) -> None:
+        say = self.say
+        self.setWindowTitle(say("app.name"))
+        self.setWindowIcon(QIcon(str(resource("icons", "essaylens.svg"))))
+        scroll = QScrollArea(widgetResizable=True)
+        scroll.setFrameShape(QFrame.Shape.NoFrame)
+        scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        scroll.setWidget(self.results)
+        panes = QSplitter(childrenCollapsible=False, handleWidth=14)
+        panes.addWidget(self.essay)
+        panes.addWidget(scroll)
+        panes.setSizes([4600, 7800])
+        self._bar.setFixedWidth(120)
+        self._tagline = label(say("app.tagline"), "muted")
+        header = row(label(say("app.name"), "title", wrap=False), self._tagline, self.status, self._bar)
+        header.setStretch(1, 1)
+        header.setSpacing(12)
+        header.addWidget(self.cancel_button)
+        header.addWidget(button(say("essay.settings"), self.open_settings))
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(14, 10, 14, 12)
+        layout.addLayout(header)
+        layout.addWidget(panes, 1)
+        self.resize(QSize(1280, 820).boundedTo(self.screen().availableSize() - QSize(20, 40)))
+        self.essay.editor.setFocus()
+
+    def _connect(self) -> None:
+        self.worker.updated.connect(self._updated)
+        self.worker.failed.connect(self.show_failure)
+        self.worker.busy_changed.connect(self._show_busy)
+        self.essay.check_requested.connect(self.check)
+        self.essay.edited.connect(self._mark_stale)
+        self.essay.failed.connect(self.show_failure)
+        self.essay.use_endpoint.clicked.connect(self._endpoint_ticked)
+        self.results.scatter.passage_chosen.connect(self._select_passage)
+        QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply_settings)
+        QShortcut(QKeySequence("Ctrl+Return"), self, self.essay.check_button.click)
+        QShortcut(QKeySequence.StandardKey.Open, self, self.essay.browse)
+        QShortcut(QKeySequence.StandardKey.Cancel, self, self.cancel)
+
+    def ensure_models(self) -> bool:
+        """Whether the models are there. If not, offers to install them."""
+        missing = self._engine.models.missing()
+        if missing:
+            self._open_models()
+        return not missing
+
+    def check(self) -> None:
+        if not self.ensure_models():
+            return
+        request = Request(*self.essay.content(), details=True)
+        endpoint = self._service.chosen(self._settings) if self.essay.use_endpoint.isChecked() else None
+        outgoing = self._engine.preview(request) if endpoint else None
+        if endpoint and outgoing:
+            dialog = ConsentDialog(self, self.say, endpoint, outgoing)
+            dialog.finished.connect(partial(self._consented, request, endpoint))
+            _open(dialog)
+        else:
+            self._start(request, None)
+
+    def cancel(self) -> None:
+        if self.worker.busy:
+            self.worker.cancel()
+            self.status.setText(self.say("stage.cancelled"))
+            self.results.show_result(self.results.result and self.results.result.abandoned())
+
+    def open_settings(self) -> None:
+        dialog = SettingsDialog(self, self.say, self._settings, self._service, self._open_models)
+        dialog.accepted.connect(partial(self._save_settings, dialog))
+        dialog.rejected.connect(self._show_endpoint)
+        _open(dialog)
+
+    def show_failure(self, error: BaseException) -> None:
+        tell(self, failure_words(self.say, error))
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.hide()
+        for dialog in self.findChildren(QDialog):
+            dialog.reject()
+        self.worker.close()
+
+    def _open_models(self) -> None:
+        _open(ModelsDialog(self, self.say, self._engine.models))
+
+    def _consented(self, request: Request, endpoint: Endpoint, answer: int) -> None:
+        if answer:
+            self._start(request, endpoint if answer == SEND else None)
+
+    def _start(self, request: Request, endpoint: Endpoint | None) -> None:
+        def job(cancel: CancelToken, post: Callable[[object], None]) -> None:
+            client = self._service.client(endpoint) if endpoint else None
+            for result in self._engine.steps(replace(request, client=client), cancel, post):
+                post(result)
+
+        self._checked = (request.text, request.assignment)
+        self.results.show_result(None)
+        self._mark_stale()
+        self.worker.start(job)
+
+    def _updated(self, update: Progress | Result) -> None:
+        if isinstance(update, Progress):
+            self.status.setText(self.say(f"stage.{update.stage}"))
+            show_progress(self._bar, update.done, update.total)
+        else:
+            self.results.show_result(update)
+            self._mark_stale()
+
+    def _show_busy(self, busy: bool) -> None:
+        self.status.clear()
+        self._bar.setVisible(busy)
+        self.cancel_button.setVisible(busy)
+
+    def _mark_stale(self) -> None:
+        self.results.stale.setVisible(self.results.result is not None and self.essay.content() != self._checked)
+
+    def _select_passage(self, number: int) -> None:
+        result = self.results.result
+        if result and result.essay.original == self.essay.content()[0]:
+            self.essay.select(result.essay.passages[number].span)
+
+    def _endpoint_ticked(self, ticked: bool) -> None:
+        if ticked and self._service.chosen(self._settings) is None:
+            self.open_settings()
+
+    def _save_settings(self, dialog: SettingsDialog) -> None:
+        self._settings = dialog.settings()
+        self._apply_settings()
+        if not dialog.endpoint_form.store_key():
+            tell(self, self.say("settings.no_keyring"))
+        save_settings(self._settings)
+
+    def _apply_settings(self) -> None:
+        apply_theme(self._settings.theme)
+        self.results.show_result(self.results.result)
+        self._show_endpoint()
+
+    def _show_endpoint(self) -> None:
+        endpoint, box = self._service.chosen(self._settings), self.essay.use_endpoint
+        box.setText(self.say("essay.use_host", host=endpoint.host) if endpoint else self.say("essay.use_endpoint"))
+        box.setChecked(box.isChecked() and endpoint is not None)
+
+
+def _open(dialog: QDialog) -> None:
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.open()
