@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
-from functools import cache, partial
+from functools import cache, cached_property, partial
 from pathlib import Path
 
 from detector_app.cancel import CancelToken
@@ -32,6 +32,14 @@ class Request:
     """Nothing leaves the machine without one."""
     details: bool = False
     """Whether to compute every word's drop."""
+    set_text: tuple[str, ...] = ()
+    """Text that the student did not write, such as an instruction sheet. Like the assignment, it is left out."""
+    names: tuple[str, ...] = ()
+    """Masked in what is sent, beside those found in the text."""
+
+    @cached_property
+    def essay(self) -> Essay:
+        return prepare(self.text, (self.assignment, *self.set_text))
 
 
 class Engine:
@@ -44,10 +52,10 @@ class Engine:
 
     def preview(self, request: Request) -> Outgoing | None:
         """What a check would send to an endpoint, or None if it would send nothing."""
-        essay = prepare(request.text)
+        essay = request.essay
         if why_not_assessed(essay, self._profile(essay.language)):
             return None
-        return outgoing_of(essay, request.assignment)
+        return outgoing_of(essay, request.assignment, request.names)
 
     def check(self, request: Request, cancel: CancelToken | None = None) -> Result:
         *_, result = self.steps(request, cancel or CancelToken(), lambda progress: None)
@@ -55,7 +63,7 @@ class Engine:
 
     def steps(self, request: Request, cancel: CancelToken, report: Report) -> Iterator[Result]:
         """The result each time that it has grown. Raises `Cancelled`, and `AppError` for what the user must mend."""
-        essay = prepare(request.text)
+        essay = request.essay
         profile = self._profile(essay.language)
         reason = why_not_assessed(essay, profile)
         if reason or profile is None:
@@ -64,7 +72,11 @@ class Engine:
         report(Progress(Stage.LOADING))
         scorers = self._scorers(profile)
         client = request.client
-        with Consultation(client, outgoing_of(essay, request.assignment)) if client else nullcontext() as asked:
+        with (
+            Consultation(client, outgoing_of(essay, request.assignment, request.names))
+            if client
+            else nullcontext() as asked
+        ):
             local = self._local_readings(essay, scorers, cancel, report)
             waiting = "pending" if asked else "no_endpoint"
             absent = (Missing(Signal.REGENERATION, waiting), Missing(Signal.REFERENCE, waiting))

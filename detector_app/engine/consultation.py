@@ -15,7 +15,7 @@ from detector_app.llm.generate import generate
 from detector_app.text.essay import Essay
 
 
-def outgoing_of(essay: Essay, assignment: str, names: Sequence[str] = ()) -> outgoing.Outgoing:
+def outgoing_of(essay: Essay, assignment: str, names: Sequence[str]) -> outgoing.Outgoing:
     """All that would be sent, masked."""
     return outgoing.prepare(essay.original, [p.text for p in essay.passages], essay.language, assignment, names)
 

@@ -7,7 +7,7 @@ from detector_app.llm.generate import Generations
 from detector_app.signals.base import Measurement, Missing, Reading, Signal
 from detector_app.signals.cohesiveness import Drops
 from detector_app.text.essay import Essay
-from detector_app.text.spans import Span
+from detector_app.text.spans import Span, without
 from detector_app.verdict.decide import Verdict
 from detector_app.verdict.profile import Profile
 
@@ -72,6 +72,11 @@ class Result:
             return None
         remote = reading.signal in (Signal.REGENERATION, Signal.REFERENCE)
         return "weak_endpoint" if remote and self.endpoint and not self.endpoint.passed_echo_check else "not_calibrated"
+
+    @property
+    def highlights(self) -> list[Span]:
+        """The flagged passages, without what was left out inside them."""
+        return [part for span, flagged in self.passages if flagged for part in without(span, self.essay.left_out)]
 
     @property
     def passages(self) -> list[tuple[Span, bool]]:

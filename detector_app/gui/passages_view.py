@@ -9,7 +9,7 @@ from detector_app.gui.theme import colours
 
 class PassagesView(TextView):
     def content(self, result: Result) -> tuple[str, Iterable[Run]]:
-        flagged = [(span, look(colours().machine_tint, underline=True)) for span, flag in result.passages if flag]
+        flagged = [(span, look(colours().machine_tint, underline=True)) for span in result.highlights]
         left_out = [(span, look(colours().window, colours().muted)) for span in result.essay.left_out]
         caption = self.say("passages.flagged" if flagged else "passages.none")
         return caption, marked(result.essay.original, flagged + left_out)

@@ -4,52 +4,73 @@ import hashlib
 import io
 import sqlite3
 import sys
-from collections.abc import Callable, Sequence
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
+from typing import Any, TypeVar
 
 import numpy as np
 
 from detector_app.cancel import CancelToken
-from detector_app.models.inference import Floats
+from detector_app.models.inference import EncoderScorer, Floats, Model
+from detector_app.models.installed import ModelFolder
+from detector_app.models.registry import XLMR, ModelSpec
 from detector_app.models.sessions import in_parallel
+from detector_app.signals.style_head import pooled
 
-_BATCH = 200
+_Item = TypeVar("_Item")
+_Result = TypeVar("_Result")
 
 
-class FeatureCache:
-    def __init__(self, path: Path) -> None:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        self._database = sqlite3.connect(path, timeout=600)
-        self._database.execute("PRAGMA page_size = 65536")
-        self._database.execute("PRAGMA journal_mode = WAL")
-        self._database.execute("CREATE TABLE IF NOT EXISTS arrays (key BLOB PRIMARY KEY, value BLOB)")
+def each(what: str, work: Callable[[_Item], _Result], items: Sequence[_Item]) -> Iterator[_Result]:
+    """`in_parallel`, with a count on standard error."""
+    for done, result in enumerate(in_parallel(work, items, CancelToken()), 1):
+        if done % 100 == 0 or done == len(items):
+            print(f"\r{what}: {done} of {len(items)}", end="\n" if done == len(items) else "", file=sys.stderr)
+        yield result
 
-    def map(self, name: str, compute: Callable[[str], Floats], texts: Sequence[str]) -> list[Floats]:
-        """`compute` for each text. `name` must change whenever `compute` does: put the model's hash in it."""
-        keys = {text: hashlib.sha256(f"{name}\0{text}".encode()).digest() for text in texts}
-        absent = [
-            text
-            for text, key in keys.items()
-            if not self._database.execute("SELECT 1 FROM arrays WHERE key = ?", (key,)).fetchone()
-        ]
-        for start in range(0, len(absent), _BATCH):
-            print(f"\r{name}: {start} of {len(absent)}", end="", file=sys.stderr, flush=True)
-            batch = absent[start : start + _BATCH]
-            values = [_to_bytes(array) for array in in_parallel(compute, batch, CancelToken())]
-            with self._database:
-                rows = zip(map(keys.get, batch), values, strict=True)
-                self._database.executemany("INSERT OR IGNORE INTO arrays VALUES (?, ?)", rows)
-        if absent:
-            print(f"\r{name}: {len(absent)} of {len(absent)}", file=sys.stderr)
-        return [self._load(keys[text]) for text in texts]
 
-    def _load(self, key: bytes) -> Floats:
-        (value,) = self._database.execute("SELECT value FROM arrays WHERE key = ?", (key,)).fetchone()
-        array: Floats = np.load(io.BytesIO(value))
+class CachedModels(ModelFolder):
+    """The installed models, with every graph's output remembered under the hash of their weights."""
+
+    def __init__(self, root: Path, cache: Path) -> None:
+        super().__init__(root)
+        cache.parent.mkdir(parents=True, exist_ok=True)
+        self._turn = threading.Lock()
+        self._database = sqlite3.connect(cache, timeout=600, check_same_thread=False, isolation_level=None)
+        self._database.executescript(
+            "PRAGMA page_size = 65536; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
+            "CREATE TABLE IF NOT EXISTS arrays (key BLOB PRIMARY KEY, value BLOB)"
+        )
+
+    def load(self, spec: ModelSpec) -> Model:
+        model = super().load(spec)
+
+        def run(graph: str, *inputs: Any) -> Floats:
+            name = f"{graph}-{model.fingerprint}-{[array.shape for array in inputs]}".encode()
+            return self._remembered(name + b"".join(map(np.ndarray.tobytes, inputs)), lambda: model.run(graph, *inputs))
+
+        return replace(model, run=run)
+
+    def style_features(self, texts: Sequence[str]) -> Floats:
+        """The passages' `pooled` states. The states are kept in half precision, since there are gigabytes of them."""
+        encoder = super().load(XLMR)
+        assert isinstance(encoder, EncoderScorer)
+
+        def features(text: str) -> Floats:
+            name = f"states-{encoder.fingerprint}\0{text}".encode()
+            return pooled(self._remembered(name, lambda: encoder.states(text).astype(np.float16)))
+
+        return np.array(list(each("passages", features, texts)))
+
+    def _remembered(self, name: bytes, compute: Callable[[], Floats]) -> Floats:
+        key = hashlib.sha256(name).digest()
+        with self._turn:
+            row = self._database.execute("SELECT value FROM arrays WHERE key = ?", (key,)).fetchone()
+        array: Floats = np.load(io.BytesIO(row[0])) if row else compute()
+        if not row:
+            np.save(buffer := io.BytesIO(), array)
+            with self._turn:
+                self._database.execute("INSERT OR IGNORE INTO arrays VALUES (?, ?)", (key, buffer.getvalue()))
         return array
-
-
-def _to_bytes(array: Floats) -> bytes:
-    buffer = io.BytesIO()
-    np.save(buffer, array)
-    return buffer.getvalue()

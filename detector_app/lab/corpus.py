@@ -64,7 +64,9 @@ class Record:
 
     @cached_property
     def essay(self) -> Essay:
-        return prepare(_PLACEHOLDER.sub(_stand_in, self.text))
+        return prepare(
+            _PLACEHOLDER.sub(_stand_in, self.text).replace("\\n", " \n")
+        )  # One source spells out its breaks.
 
 
 def read_lines(path: Path) -> Iterator[tuple[int, str]]:

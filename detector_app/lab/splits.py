@@ -23,7 +23,7 @@ HUMAN_SOURCES = {
     "ko_bookathon_literary": (3, 200),
     "ko_thesis_abstract": (3, 144),
     "ko_news": (3, 100),
-    "ko_woowa": (TEST, 775),
+    "ko_woowa": (TEST, 500),
     "ko_learner_cau": (TEST, 242),
     "en_ellipse": (0, 300),
     "en_wsj_opinion": (0, 100),
@@ -55,6 +55,7 @@ LLM_SOURCES = {
     "en_shijaku": 40,
     "en_tocsin": 80,
 }
+_HUMANISED = "en_hart_humanized"
 _BASE_MODELS = ("gpt2", "babbage", "curie", "bloomz", "flan")
 
 
@@ -100,6 +101,7 @@ def select(records: dict[str, Record], language: str) -> list[Item]:
         items += [Item(record, source, fold) for i, record in people if i < count or record.id in mirrored]
     for source, count in LLM_SOURCES.items():
         items += [_llm_item(record, record) for record in by_source[source, "llm"][:count]]
+    items += _spare_humanised_essays(by_source[_HUMANISED, "llm"], items)
     return _without_repeats(item for item in items if item.record.essay.passages)
 
 
@@ -109,6 +111,13 @@ def _llm_item(record: Record, partner: Record | None) -> Item:
     digest = stable_hash(record.group or record.id)
     fold = HUMAN_SOURCES[source][0] if source in HUMAN_SOURCES else digest // 10 % FOLDS
     return Item(record, source, TEST if digest % 10 == 0 else fold, bool(partner and partner.truncated))
+
+
+def _spare_humanised_essays(records: list[Record], items: list[Item]) -> list[Item]:
+    """A tenth is too few to measure on, so the test also gets those of which no version is in use."""
+    used = {item.record.group for item in items}
+    humanised = [r for r in records if r.domain == "essay" and (r.attack or "").startswith("humanizer")]
+    return [Item(record, _HUMANISED, TEST) for record in humanised if record.group not in used]
 
 
 def _without_repeats(items: Iterable[Item]) -> list[Item]:

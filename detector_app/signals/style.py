@@ -1,15 +1,15 @@
 """Style: how much each passage reads like a model's, by a head trained on people's texts and their mirrors."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from detector_app.cancel import CancelToken
-from detector_app.models.inference import EncoderScorer, Floats
+from detector_app.models.inference import EncoderScorer, Floats, Ids
 from detector_app.models.sessions import in_parallel
 from detector_app.signals.base import Measurement, Signal
-from detector_app.signals.style_head import StyleHead, plain
+from detector_app.signals.style_head import StyleHead, gram_buckets, plain, pooled
 from detector_app.text.essay import Essay
 
 SUBSTANTIAL_SHARE = 1 / 3
@@ -21,6 +21,10 @@ class Style(Measurement):
     by_passage: tuple[float, ...]
     novelty: float
     """How far the essay is from the nearest kind of writing that the head was trained on."""
+
+
+def key(head: StyleHead) -> str:
+    return f"{Signal.STYLE}:{head.fingerprint}"
 
 
 def essay_score(passage_scores: Floats) -> float:
@@ -37,17 +41,11 @@ def essay_score(passage_scores: Floats) -> float:
     )
 
 
-def summarise(head: StyleHead, model: str, read: list[tuple[float, Floats]]) -> Style:
-    scores = tuple(score for score, _ in read)
-    novelty = head.novelty(np.mean([mean for _, mean in read], 0))
-    return Style(
-        Signal.STYLE,
-        essay_score(np.array(scores)),
-        model,
-        f"{Signal.STYLE}:{head.fingerprint}",
-        scores,
-        novelty,
-    )
+def summarise(head: StyleHead, model: str, features: Floats, buckets: Sequence[Ids]) -> Style:
+    """The essay scores as the family of writing that it is most like."""
+    families = head.scores(features, buckets).T
+    value, scores = max((essay_score(scores), tuple(scores.tolist())) for scores in families)
+    return Style(Signal.STYLE, value, model, key(head), scores, head.novelty(features.mean(0)))
 
 
 def measure(
@@ -57,8 +55,9 @@ def measure(
     cancel: CancelToken,
     progress: Callable[[int, int], None],
 ) -> Style:
-    texts, read = [plain(passage.text) for passage in essay.passages], []
-    for passage in in_parallel(lambda text: head.read(text, encoder.states(text)), texts, cancel):
-        read.append(passage)
-        progress(len(read), len(texts))
-    return summarise(head, encoder.spec.name, read)
+    texts, features = [plain(passage.text) for passage in essay.passages], []
+    for passage in in_parallel(lambda text: pooled(encoder.states(text)), texts, cancel):
+        features.append(passage)
+        progress(len(features), len(texts))
+    buckets = [gram_buckets(text, essay.language) for text in texts]
+    return summarise(head, encoder.spec.name, np.array(features), buckets)

@@ -1,7 +1,8 @@
-"""The trained part of the style signal: an adapter on the encoder's token states, and character n-grams."""
+"""The trained part of the style signal: a linear probe on the encoder's states, and character n-grams."""
 
 import hashlib
 import io
+from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from functools import cached_property
 from pathlib import Path
@@ -11,7 +12,7 @@ import numpy as np
 
 from detector_app.models.inference import Floats, Ids, unit
 
-BUCKETS = 1 << 19
+BUCKETS = 1 << 20
 _LONGEST_GRAM = {"ko": 4, "en": 6}
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 
@@ -32,33 +33,41 @@ def gram_buckets(text: str, language: str) -> Ids:
     return np.unique(np.concatenate(buckets)).astype(np.int64)
 
 
+def pooled(states: Floats) -> Floats:
+    """A passage's token states as one vector: their mean, their spread about it, and the closing token's state."""
+    states = states.astype(np.float32)
+    mean = states.mean(0)
+    return np.concatenate([mean, np.abs(states - mean).mean(0), states[-2]])
+
+
 @dataclass(frozen=True, eq=False)
 class StyleHead:
+    """`probe`, `grams` and `bias` have a column for each family of writing that the head detects.
+
+    Current and older models differ from people in nearly opposite ways, so one column cannot serve both.
+    """
+
     language: str
     encoder: str
     """The fingerprint of the encoder that it was trained on."""
     centre: Floats
     spread: Floats
     probe: Floats
-    adapter_in: Floats
-    adapter_bias: Floats
-    adapter_out: Floats
     grams: Floats
     bias: Floats
-    kinds: Floats
+    clusters: Floats
     """Unit vectors: the centres of clusters of the training essays."""
 
-    def read(self, text: str, states: Floats) -> tuple[float, Floats]:
-        """A passage's score, and its mean state."""
-        tokens = (states - self.centre) / self.spread
-        mean = tokens.mean(0)
-        adapted = np.maximum(tokens @ self.adapter_in + self.adapter_bias, 0).mean(0)
-        buckets = gram_buckets(text, self.language)
-        grams = self.grams[buckets].sum() / np.sqrt(len(buckets))
-        return float(mean @ self.probe + adapted @ self.adapter_out + grams + self.bias), mean
+    def scores(self, features: Floats, buckets: Sequence[Ids]) -> Floats:
+        """Each passage's score for each family, from their `pooled` states and their `gram_buckets`."""
+        probed = (features - self.centre) / self.spread @ self.probe
+        grams = np.array([self.grams[own].sum(0) / np.sqrt(len(own)) for own in buckets])
+        scores: Floats = probed + grams + self.bias
+        return scores
 
-    def novelty(self, mean: Floats) -> float:
-        return float(1 - (self.kinds @ unit(mean)).max())
+    def novelty(self, features: Floats) -> float:
+        """The cosine distance from an essay's mean features to the nearest cluster."""
+        return float(1 - (self.clusters @ unit((features - self.centre) / self.spread)).max())
 
     @cached_property
     def fingerprint(self) -> str:
@@ -80,10 +89,6 @@ def head_path(folder: Path, language: str) -> Path:
     return folder / "style" / f"{language}.npz"
 
 
-def read_head(path: Path) -> StyleHead:
-    with np.load(path) as stored:
-        return StyleHead(**{k: v.item() if v.dtype.kind == "U" else v.astype(np.float32) for k, v in stored.items()})
-
-
 def load_head(folder: Path, language: str) -> StyleHead:
-    return read_head(head_path(folder, language))
+    with np.load(head_path(folder, language)) as stored:
+        return StyleHead(**{k: v.item() if v.dtype.kind == "U" else v.astype(np.float32) for k, v in stored.items()})

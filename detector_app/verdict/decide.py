@@ -11,6 +11,8 @@ from detector_app.text.essay import Essay
 from detector_app.verdict.passages import flag_passages
 from detector_app.verdict.profile import Band, Fusion, Profile
 
+_LONGEST_TITLES = 200
+
 
 class Outcome(StrEnum):
     LIKELY_AI = "likely_ai"
@@ -59,12 +61,11 @@ class Verdict:
 
 def why_not_assessed(essay: Essay, profile: Profile | None) -> Reason | None:
     """What can be told before any model runs."""
-    if essay.left_out and not essay.passages:
-        return Reason.NOT_PROSE
     if essay.passages and profile is None:
         return Reason.LANGUAGE_NOT_CALIBRATED
     if profile is None or essay.length < profile.min_length:
-        return Reason.NOT_PROSE if essay.left_out else Reason.TOO_SHORT
+        unjudged = sum(span.end - span.start for span in essay.left_out)
+        return Reason.NOT_PROSE if unjudged > max(len(essay.original) / 2, _LONGEST_TITLES) else Reason.TOO_SHORT
     return None
 
 

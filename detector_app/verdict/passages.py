@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-_SWITCH_COST = 1.0
+SWITCH_COST = 1.0
 
 
 def flag_passages(scores: Sequence[float], threshold: float) -> tuple[bool, ...]:
@@ -13,9 +13,9 @@ def flag_passages(scores: Sequence[float], threshold: float) -> tuple[bool, ...]
     # How much better the best division so far is when it ends flagged than when it does not.
     leads, lead = [], 0.0
     for score in scores:
-        lead = max(-_SWITCH_COST, min(lead, _SWITCH_COST)) + score - threshold
+        lead = max(-SWITCH_COST, min(lead, SWITCH_COST)) + score - threshold
         leads.append(lead)
     flags: list[bool] = []
     for lead in reversed(leads):
-        flags.append(flags[-1] if flags and abs(lead) <= _SWITCH_COST else lead > 0)
+        flags.append(flags[-1] if flags and abs(lead) <= SWITCH_COST else lead > 0)
     return tuple(reversed(flags))

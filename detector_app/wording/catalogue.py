@@ -7,15 +7,19 @@ from detector_app.paths import resource
 
 
 class Wording:
-    """`say("section.key", name=value)`. A locale that is not Korean gets English."""
+    """Called with a dotted key and the values for its blanks. A locale that is not Korean gets English."""
 
     def __init__(self, locale: str) -> None:
         self.language = "ko" if locale.lower().startswith("ko") else "en"
-        self._sections = tomllib.loads(resource("translations", f"{self.language}.toml").read_text("utf-8"))
+        self.sentences: dict[str, str] = {
+            f"{section}.{name}": sentence
+            for path in resource("translations", self.language).glob("*.toml")
+            for section, sentences in tomllib.loads(path.read_text("utf-8")).items()
+            for name, sentence in sentences.items()
+        }
 
     def __call__(self, key: str, **values: object) -> str:
-        section, name = key.split(".")
-        return str(self._sections[section][name]).format(**values)
+        return self.sentences[key].format(**values)
 
     def error(self, error: AppError) -> str:
         return self(f"error.{error.code}", detail=error.detail)

@@ -1,0 +1,99 @@
+"""Makes a profile from the scores that each source got while it was left out of training."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import product
+from random import Random
+
+import numpy as np
+from sklearn.linear_model import LogisticRegression
+
+from detector_app.lab.observations import Keys, Observation
+from detector_app.lab.thresholds import band, conformal_threshold
+from detector_app.signals.style import essay_score
+from detector_app.verdict.decide import contributions
+from detector_app.verdict.profile import Band, Cloud, CloudPoint, Fusion, Profile, Term
+
+BAND_EDGES = {"ko": (250, 500, 1000), "en": (100, 200, 400)}
+"""Where each band of lengths begins. A shorter essay than the first is not assessed."""
+
+_PASSAGE_RATE = 0.07
+_NOVELTY_RATE = 0.003
+_CLOUD_SIZE = 150
+
+
+@dataclass(frozen=True)
+class _Sample:
+    source: str
+    values: dict[str, float]
+
+
+def assessable(observations: Sequence[Observation], language: str) -> list[Observation]:
+    return [o for o in observations if o.item.record.essay.length >= BAND_EDGES[language][0]]
+
+
+def make_profile(language: str, observations: Sequence[Observation], keys: Keys) -> Profile:
+    usable = [o for o in assessable(observations, language) if o.item.record.label in ("human", "llm")]
+    people = [o for o in usable if not o.item.is_llm]
+    choices = product((None, keys.cohesiveness), (None, keys.regeneration), (None, keys.given, keys.inferred))
+    return Profile(
+        language=language,
+        min_length=BAND_EDGES[language][0],
+        fusions=tuple(_fusion(language, usable, [keys.style, *filter(None, others)], keys) for others in choices),
+        passage_threshold=round(conformal_threshold([s for o in people for s in o.style.by_passage], _PASSAGE_RATE), 3),
+        max_novelty=round(conformal_threshold([o.style.novelty for o in people], _NOVELTY_RATE), 3),
+        clouds=(
+            _cloud(keys.cohesiveness, keys.style, [(o, o.style.value) for o in usable]),
+            _cloud(keys.cohesiveness, keys.regeneration, [(o, o.similarity) for o in usable if o.similarity]),
+        ),
+    )
+
+
+def fit_terms(observations: Sequence[Observation], keys: Sequence[str]) -> dict[str, Term]:
+    """Logistic regression gives each signal's direction and weight. The first key's weight is 1."""
+    values = np.array([[o.values[key] for key in keys] for o in observations])
+    is_llm = np.array([o.item.is_llm for o in observations])
+    centres, spreads = np.median(values[~is_llm], 0), values.std(0)
+    weights = LogisticRegression(class_weight="balanced").fit((values - centres) / spreads, is_llm).coef_[0] / spreads
+    return {
+        key: Term(weight=round(weight / weights[0], 4), centre=round(centre, 4))
+        for key, weight, centre in zip(keys, weights, centres, strict=True)
+    }
+
+
+def _fusion(language: str, observations: Sequence[Observation], used: list[str], keys: Keys) -> Fusion:
+    """Few texts have an endpoint's signals, so the fusions that use them have one band for all lengths."""
+    having = [o for o in observations if o.values.keys() >= set(used)]
+    unbanded = Fusion(terms=fit_terms(having, used), bands=())
+    edges = BAND_EDGES[language][: None if set(used) <= {keys.style, keys.cohesiveness} else 1]
+    bands: list[Band] = []
+    for shortest, longest in zip(edges, (*edges[1:], np.inf), strict=True):
+        scores = defaultdict(list)
+        for sample in _of_length([o for o in having if not o.item.is_llm], shortest, longest):
+            scores[sample.source].append(sum(contributions(unbanded, sample.values).values()))
+        bands.append(band(shortest, scores))
+    return Fusion(terms=unbanded.terms, bands=tuple(bands))
+
+
+def _of_length(people: Sequence[Observation], shortest: int, longest: float) -> Iterator[_Sample]:
+    """Each essay once, if it is long enough. One that is too long gives a run of its passages instead."""
+    for observation in people:
+        item, scores = observation.item, observation.style.by_passage
+        length = item.record.essay.length
+        if length >= longest:
+            random = Random(f"{item.record.id}:{shortest}")
+            count = max(1, round(len(scores) * random.uniform(shortest, longest) / length))
+            start = random.randrange(len(scores) - count + 1)
+            scores = scores[start : start + count]
+        if length >= shortest:
+            yield _Sample(item.source, observation.values | {observation.style.key: essay_score(np.array(scores))})
+
+
+def _cloud(x_key: str, y_key: str, heights: Sequence[tuple[Observation, float]]) -> Cloud:
+    points = []
+    for llm in (False, True):
+        own = [(o, y) for o, y in heights if o.item.is_llm == llm]
+        for observation, y in Random(0).sample(own, min(len(own), _CLOUD_SIZE)):
+            points.append(CloudPoint(llm=llm, x=round(observation.values[x_key], 2), y=round(y, 3)))
+    return Cloud(x_key=x_key, y_key=y_key, points=tuple(points))

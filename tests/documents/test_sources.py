@@ -1,0 +1,59 @@
+import json
+
+import pytest
+
+from detector_app.documents.plain import MAX_TEXT_BYTES, read_text
+from detector_app.documents.sources import submissions
+from detector_app.errors import AppError
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize(
+    ("language", "encoding"),
+    [("ko", "utf-8"), ("ko", "utf-8-sig"), ("ko", "utf-16"), ("ko", "cp949"), ("en", "cp1252"), ("en", "utf-16")],
+)
+def test_any_usual_saving_reads_the_same(tmp_path, samples, language, encoding, newline):
+    text = samples[language].replace("'", "’")
+    path = tmp_path / "글.TXT"
+    path.write_bytes(text.replace("\n", newline).encode(encoding))
+    assert read_text(path) == text
+
+
+@pytest.mark.parametrize(
+    ("name", "data", "code"),
+    [
+        ("a.txt", b" \n", "no_text"),
+        ("a.txt", b"", "no_text"),
+        ("a.png", b"\x89PNG", "unsupported"),
+        ("a.txt", bytes(range(256)) * 20 + b"\x81", "damaged"),
+        ("a.md", None, "not_found"),
+        pytest.param("a.txt", b"a" * (MAX_TEXT_BYTES + 1), "too_large", id="large"),
+    ],
+)
+def test_a_bad_file_names_its_fault(tmp_path, name, data, code):
+    if data is not None:
+        (tmp_path / name).write_bytes(data)
+    with pytest.raises(AppError) as caught:
+        read_text(tmp_path / name)
+    assert caught.value.code == code
+
+
+def test_a_bad_line_loses_no_other_record(tmp_path):
+    path = tmp_path / "class.jsonl"
+    lines = [
+        json.dumps({"id": 7, "text": "one\u2028line"}, ensure_ascii=False),
+        "",
+        "{oops",
+        '{"ID": "b", "Text": "two"}',
+    ]
+    path.write_text("\r\n".join(lines), "utf-8-sig")
+    first, broken, last = submissions([path])
+    assert (first.id, first.text, last.id, last.text) == (7, "one\u2028line", "b", "two")
+    assert (broken.id, broken.text.code) == (f"{path}:3", "bad_record")
+
+
+def test_a_folder_is_read_with_its_subfolders_and_without_litter(tmp_path):
+    for name in ("1반/a.txt", "b.md", "~$b.md", ".DS_Store", "__MACOSX/a.txt"):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text("words")
+    assert [found.id for found in submissions([tmp_path])] == [str(tmp_path / "1반/a.txt"), str(tmp_path / "b.md")]

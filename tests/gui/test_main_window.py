@@ -1,0 +1,134 @@
+"""The real window on the real models."""
+
+import threading
+
+import pytest
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDropEvent, QGuiApplication, QTextCursor
+from PySide6.QtWidgets import QMessageBox
+
+from detector_app.gui.consent_dialog import ConsentDialog
+from detector_app.signals.base import Signal
+
+
+@pytest.fixture
+def paste_and_check(qtbot):
+    def act(window, text):
+        QGuiApplication.clipboard().setText(text)
+        qtbot.keyClick(window.essay.editor, Qt.Key.Key_V, Qt.KeyboardModifier.ControlModifier)
+        qtbot.mouseClick(window.essay.check_button, Qt.MouseButton.LeftButton)
+        return window.findChild(ConsentDialog)
+
+    return act
+
+
+def tab(window, name):
+    view = getattr(window.results, name)
+    window.results.tabs.setCurrentWidget(view)
+    return view
+
+
+@pytest.mark.parametrize("language", ["ko", "en"])
+def test_from_paste_to_verdict_and_evidence(qtbot, open_window, paste_and_check, finish, samples, language):
+    window = open_window(language)
+    text = '😀 <b>"<img src=x>"</b> ' + samples[language]
+    paste_and_check(window, text)
+    finish(window)
+    results, say = window.results, window.say
+    assert results.verdict.headline.text() == say("outcome.likely_ai")
+    assert "100" in results.verdict.error_rate.text()
+    assert results.signals.offer.isVisible()
+    assert tab(window, "passages").text.toPlainText() == tab(window, "drops").text.toPlainText() == text
+
+    cursor = QTextCursor(results.drops.text.document())
+    cursor.setPosition(results.drops.text.document().characterCount() - 4)
+    assert cursor.charFormat().toolTip() == say("drops.tooltip", drop=round(results.result.drops.words[-1].drop, 1))
+
+    scatter = tab(window, "scatter")
+    assert scatter.series.keys() == {"people", "models", "essay", "passages"}
+    assert scatter.caption.text() == say("scatter.no_endpoint", scorer=results.result.drops.model)
+    scatter.grab()
+    point = scatter.plot.vb.mapViewToScene(scatter.series["passages"].points()[-1].pos())
+    qtbot.mouseClick(scatter.canvas.viewport(), Qt.MouseButton.LeftButton, pos=scatter.canvas.mapFromScene(point))
+    selected = window.essay.editor.textCursor().selection().toPlainText()
+    assert selected == results.result.essay.passages[-1].span.of(text)
+    assert window.minimumSizeHint().width() < 1366
+    assert window.minimumSizeHint().height() < 700
+
+    assert not results.stale.isVisible()
+    qtbot.keyClicks(window.essay.editor, "x")
+    assert results.stale.isVisible()
+
+
+@pytest.mark.parametrize("language", ["ko", "en"])
+def test_a_real_weak_server_is_shown_and_not_counted(
+    open_window, paste_and_check, finish, samples, real_server, language
+):
+    window = open_window(language, real_server)
+    text = "\n".join(samples[language].split("\n\n")[:2])
+    paste_and_check(window, text).send.click()
+    finish(window)
+    result = window.results.result
+    assert result.endpoint.generations is not None
+    assert not result.endpoint.passed_echo_check
+    assert result.verdict.score is not None
+    assert len(result.verdict.contributions) == 2
+    if language == "en":
+        assert window.results.signals.effects[Signal.REGENERATION].text() == window.say("not_counted.weak_endpoint")
+        assert real_server.model in tab(window, "rewrite").caption.text()
+
+
+def test_nothing_is_sent_before_consent(open_window, paste_and_check, finish, samples, scripted_server):
+    window = open_window("en", scripted_server.endpoint)
+    consent = paste_and_check(window, "Name: Jane Doe\n" + samples["en"])
+    assert "127.0.0.1" in consent.destination.text()
+    assert "[NAME]" in consent.text.toPlainText()
+    assert "Jane" not in consent.text.toPlainText()
+    consent.local_only.click()
+    finish(window)
+    assert window.results.result.verdict.score is not None
+    assert not scripted_server.requests
+
+    window.essay.check_button.click()
+    window.findChildren(ConsentDialog)[-1].send.click()
+    finish(window)
+    assert {"continuation", "rewritten"} <= tab(window, "scatter").series.keys()
+    assert "Indeed," in tab(window, "rewrite").text.toPlainText()
+    assert "Education shapes" in tab(window, "reference").text.toPlainText()
+
+
+def test_cancel_keeps_the_verdict_that_has_come(qtbot, open_window, paste_and_check, samples, scripted_server):
+    scripted_server.handler = scripted_server.hang
+    window = open_window("en", scripted_server.endpoint)
+    paste_and_check(window, samples["en"]).send.click()
+    qtbot.waitUntil(lambda: window.results.result is not None, timeout=600_000)
+    window.cancel_button.click()
+    assert not window.worker.busy
+    assert window.results.verdict.headline.text() == window.say("outcome.likely_ai")
+    assert window.results.signals.effects[Signal.REFERENCE].text() == window.say("not_counted.no_reply")
+
+
+def test_closing_in_mid_run_leaves_no_thread(qtbot, open_window, paste_and_check, samples):
+    before = set(threading.enumerate())
+    window = open_window()
+    paste_and_check(window, samples["en"] * 100)
+    qtbot.waitUntil(lambda: window.status.text() == window.say("stage.reading"), timeout=600_000)
+    window.close()
+    assert set(threading.enumerate()) <= before
+    assert window.results.result is None
+
+
+def test_a_dropped_file_can_be_undone_and_a_bad_one_loses_nothing(open_window, tmp_path, samples):
+    window = open_window()
+    editor = window.essay.editor
+    editor.insertPlainText("typed")
+    (tmp_path / "글.md").write_text(samples["ko"], "cp949")
+    for name in ("글.md", "gone.txt"):
+        data = QMimeData()
+        data.setUrls([QUrl.fromLocalFile(tmp_path / name)])
+        buttons = (Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier)
+        editor.dropEvent(QDropEvent(QPointF(5, 5), Qt.DropAction.CopyAction, data, *buttons))
+        assert editor.toPlainText() == samples["ko"]
+    assert window.findChild(QMessageBox).text() == window.say("error.not_found")
+    editor.undo()
+    assert editor.toPlainText() == "typed"
