@@ -3,7 +3,7 @@
 from argparse import Namespace
 
 from detector_app.cli.models import ready_models
-from detector_app.documents.plain import read_text
+from detector_app.documents.sources import read_text
 from detector_app.engine.check import Engine
 from detector_app.lab.bench import bench
 from detector_app.lab.cache import CachedModels

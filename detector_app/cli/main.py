@@ -8,7 +8,7 @@ from argparse import ArgumentParser, Namespace
 from importlib.metadata import version
 from pathlib import Path
 
-from detector_app.documents.plain import read_text
+from detector_app.documents.sources import read_text
 from detector_app.errors import AppError
 from detector_app.logs import start_log
 from detector_app.models.registry import MODELS

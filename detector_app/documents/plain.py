@@ -6,7 +6,6 @@ import charset_normalizer
 
 from detector_app.errors import AppError
 
-TEXT_SUFFIXES = (".txt", ".md")
 MAX_TEXT_BYTES = 5_000_000
 
 
@@ -27,13 +26,3 @@ def read_bytes(path: Path, limit: int) -> bytes:
         raise AppError("not_found") from error
     except OSError as error:
         raise AppError("unreadable") from error
-
-
-def read_text(path: Path) -> str:
-    """The text as read: offsets count code points in this."""
-    if path.suffix.lower() not in TEXT_SUFFIXES:
-        raise AppError("unsupported" if path.exists() else "not_found")
-    text = decode(read_bytes(path, MAX_TEXT_BYTES))
-    if not text.strip():
-        raise AppError("no_text")
-    return text

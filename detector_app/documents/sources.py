@@ -1,13 +1,16 @@
 """Finds the essays in files, folders and JSON Lines."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from detector_app.documents.plain import decode, read_bytes, read_text
+from detector_app.cancel import CancelToken
+from detector_app.documents.plain import MAX_TEXT_BYTES, decode, read_bytes
+from detector_app.documents.sheets import Columns
 from detector_app.errors import AppError
 
+SUFFIXES = (".txt", ".md", ".jsonl")
 MAX_RECORDS_BYTES = 100_000_000
 
 
@@ -17,20 +20,29 @@ class Submission:
 
     id: str | int
     text: str | AppError
+    place: tuple[str, ...] = ()
+    student: str = ""
 
 
-def submissions(paths: Iterable[Path]) -> Iterator[Submission]:
+def submissions(
+    paths: Iterable[Path], cancel: CancelToken | None = None, columns: Mapping[Path, Columns] | None = None
+) -> Iterator[Submission]:
     for path in paths:
         files = _files_in(path) if path.is_dir() else [path]
         if not files:
             yield Submission(str(path), AppError("empty_folder"))
         for file in files:
+            if cancel:
+                cancel.check()
+            place = file.relative_to(path).parts or (file.name,)
             try:
                 yield from (
-                    _records(file) if file.suffix.lower() == ".jsonl" else [Submission(str(file), read_text(file))]
+                    _records(file)
+                    if file.suffix.lower() == ".jsonl"
+                    else [Submission(str(file), read_text(file), place)]
                 )
             except AppError as error:
-                yield Submission(str(file), error)
+                yield Submission(str(file), error, place)
 
 
 def _files_in(folder: Path) -> list[Path]:
@@ -63,3 +75,13 @@ def _record(line: str, place: str) -> Submission:
     if not isinstance(text, str):
         return Submission(name, AppError("bad_record", place))
     return Submission(name, text if text.strip() else AppError("no_text"))
+
+
+def read_text(path: Path) -> str:
+    """The text as read: offsets count code points in this."""
+    if path.suffix.lower() not in SUFFIXES:
+        raise AppError("unsupported" if path.exists() else "not_found")
+    text = decode(read_bytes(path, MAX_TEXT_BYTES))
+    if not text.strip():
+        raise AppError("no_text")
+    return text

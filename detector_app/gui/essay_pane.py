@@ -8,7 +8,7 @@ from PySide6.QtCore import QMimeData, Signal
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QTextCursor
 from PySide6.QtWidgets import QCheckBox, QFileDialog, QMenu, QPlainTextEdit, QPushButton, QVBoxLayout, QWidget
 
-from detector_app.documents.plain import read_text
+from detector_app.documents.sources import read_text
 from detector_app.errors import AppError
 from detector_app.gui.widgets import button, label, row
 from detector_app.paths import resource

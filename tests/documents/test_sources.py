@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from detector_app.documents.plain import MAX_TEXT_BYTES, read_text
-from detector_app.documents.sources import submissions
+from detector_app.documents.plain import MAX_TEXT_BYTES
+from detector_app.documents.sources import read_text, submissions
 from detector_app.errors import AppError
 
 
