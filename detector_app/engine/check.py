@@ -1,5 +1,6 @@
 """Checks one essay."""
 
+import hashlib
 from collections.abc import Callable, Iterator
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
@@ -13,13 +14,14 @@ from detector_app.llm.client import LlmClient
 from detector_app.llm.outgoing import Outgoing
 from detector_app.models.inference import Scorer
 from detector_app.models.installed import ModelFolder
+from detector_app.models.registry import MODELS
 from detector_app.paths import resource
 from detector_app.signals import cohesiveness, reference, regeneration, style
 from detector_app.signals.base import Measurement, Missing, Reading, Signal
 from detector_app.signals.style_head import load_head
 from detector_app.text.essay import Essay, prepare
 from detector_app.verdict.decide import Outcome, Verdict, decide, why_not_assessed
-from detector_app.verdict.profile import Profile, load_profile
+from detector_app.verdict.profile import Profile, load_profile, profile_path
 
 Report = Callable[[Progress], None]
 
@@ -47,8 +49,20 @@ class Engine:
 
     def __init__(self, models: ModelFolder, trained: Path | None = None) -> None:
         self.models = models
-        self._profile = cache(partial(load_profile, trained or resource()))
-        self._head = cache(partial(load_head, trained or resource()))
+        self._trained = trained or resource()
+        self._profile = cache(partial(load_profile, self._trained))
+        self._head = cache(partial(load_head, self._trained))
+
+    def fingerprints(self) -> dict[str, str]:
+        """Of all that a verdict depends on: each installed model by name, `profile <language>`, `style <language>`."""
+        found = {
+            spec.name: manifest.fingerprint for spec in MODELS.values() if (manifest := self.models.manifest(spec))
+        }
+        for path in profile_path(self._trained, "*").parent.glob("*.json"):
+            if profile := self._profile(path.stem):
+                found[f"profile {path.stem}"] = hashlib.sha256(profile.model_dump_json().encode()).hexdigest()[:16]
+                found[f"style {path.stem}"] = self._head(path.stem).fingerprint
+        return found
 
     def preview(self, request: Request) -> Outgoing | None:
         """What a check would send to an endpoint, or None if it would send nothing."""

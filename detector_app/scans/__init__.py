@@ -1,0 +1,1 @@
+"""A class's essays: reading them, checking them, and keeping the results."""

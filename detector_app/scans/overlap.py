@@ -1,0 +1,21 @@
+"""How much wording two texts share, whatever their spacing, case and punctuation."""
+
+from collections.abc import Set
+
+import regex
+
+_GRAM_BYTES = 15
+"""About three English words, or five Korean syllables."""
+
+
+def letters(text: str) -> str:
+    return regex.sub(r"\W+", "", text).lower()
+
+
+def grams(text: str) -> set[bytes]:
+    data = letters(text).encode()
+    return {data[start : start + _GRAM_BYTES] for start in range(len(data) - _GRAM_BYTES + 1)}
+
+
+def share_within(part: Set[bytes], whole: Set[bytes]) -> float:
+    return len(part & whole) / len(part) if part else 0.0
