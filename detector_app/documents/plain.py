@@ -1,12 +1,12 @@
-"""Text and Markdown files."""
+"""Bytes become text."""
 
-from pathlib import Path
+import re
 
 import charset_normalizer
 
 from detector_app.errors import AppError
 
-MAX_TEXT_BYTES = 5_000_000
+_BINARY = re.compile(r"[\x00-\x08\x0e-\x19]")
 
 
 def decode(data: bytes) -> str:
@@ -14,15 +14,8 @@ def decode(data: bytes) -> str:
     best = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp949", "cp1252"]).best()
     if best is None:
         raise AppError("damaged")
-    return str(best).replace("\r\n", "\n").replace("\r", "\n")
-
-
-def read_bytes(path: Path, limit: int) -> bytes:
-    try:
-        if path.stat().st_size > limit:
-            raise AppError("too_large")
-        return path.read_bytes()
-    except FileNotFoundError as error:
-        raise AppError("not_found") from error
-    except OSError as error:
-        raise AppError("unreadable") from error
+    text = str(best)
+    sample = text[:100_000]
+    if len(_BINARY.findall(sample)) > len(sample) / 20:
+        raise AppError("damaged")
+    return text.replace("\r\n", "\n").replace("\r", "\n")

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from detector_app.documents.plain import MAX_TEXT_BYTES
+from detector_app.documents.limits import MAX_TEXT_BYTES
 from detector_app.documents.sources import read_text, submissions
 from detector_app.errors import AppError
 

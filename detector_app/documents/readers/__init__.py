@@ -1,0 +1,1 @@
+"""One reader to a format. They run in the reader process only."""

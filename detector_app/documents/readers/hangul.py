@@ -1,0 +1,94 @@
+"""Hancom's formats: HWP 5, HWPX, and the HWPML that some systems hand out as `.hwp`."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from detector_app.documents.content import Content
+from detector_app.documents.readers.package import parse_xml, xml_parts
+from detector_app.errors import AppError
+
+_SECTION = re.compile(r"Contents/section(\d+)\.xml")
+_QUOTATION_STYLE = re.compile(r"(?i)인용|quot")
+_LEFT_OUT = {"header", "footer", "footnote", "endnote", "hiddencomment", "memogroup", "masterpage", "fieldbegin"}
+_SPACING = {"tab": " ", "nbspace": " ", "fwspace": " ", "linebreak": "\n", "hyphen": "-"}
+
+
+def read_hwp(data: bytes) -> Content:
+    from hwpx.errors import Hwp5Error
+    from hwpx.hwp5.package import convert
+
+    try:
+        return _read_parts(convert(data).files)
+    except Hwp5Error as error:
+        if error.code in ("hwp5-password", "hwp5-distribution", "hwp5-drm"):
+            raise AppError("password") from error
+        codes = {"hwp5-limit-exceeded": "too_large", "hwp5-version-unsupported": "unsupported"}
+        raise AppError(codes.get(error.code, "damaged")) from error
+
+
+def read_hwpx(data: bytes) -> Content:
+    return _read_parts(xml_parts(data))
+
+
+def read_hwpml(data: bytes) -> Content:
+    walk = _Walk(set())
+    walk.visit(parse_xml(data).find("BODY"), [])
+    return walk.content
+
+
+def _read_parts(parts: Mapping[str, bytes]) -> Content:
+    styles = parse_xml(parts["Contents/header.xml"]).iter("{*}style")
+    walk = _Walk({style.get("id") for style in styles if _QUOTATION_STYLE.search(style.get("name", ""))})
+    for _, name in sorted((int(match[1]), name) for name in parts if (match := _SECTION.fullmatch(name))):
+        walk.visit(parse_xml(parts[name]), [])
+    return walk.content
+
+
+class _Walk:
+    """Tracked deletions and the prompts of unfilled fields are not elements: they lie between two markers."""
+
+    def __init__(self, quotation_styles: set[str]) -> None:
+        self.content = Content()
+        self._quotation_styles = quotation_styles
+        self._deleted = False
+        self._prompt: str | None = None
+
+    def visit(self, element: Any, pieces: list[str]) -> None:
+        """Adds the element's text to the `pieces` of the paragraph that it is in."""
+        tag = str(element.tag).rpartition("}")[2].lower()
+        self._note_marker(tag, element)
+        if tag == "p":
+            self._paragraph(element)
+        elif tag in _SPACING:
+            self._write(_SPACING[tag], pieces)
+        elif tag not in _LEFT_OUT:
+            is_text = tag in ("t", "char")
+            self._write(element.text if is_text else None, pieces)
+            for child in element:
+                self.visit(child, pieces)
+                self._write(child.tail if is_text else None, pieces)
+
+    def _paragraph(self, element: Any) -> None:
+        """A table or text box that is anchored in a sentence comes after that sentence's paragraph."""
+        lines, pieces = self.content.lines, list[str]()
+        start = len(lines)
+        for child in element:
+            self.visit(child, pieces)
+        inner = lines[start:]
+        del lines[start:]
+        self.content.add("".join(pieces), element.get("styleIDRef") in self._quotation_styles)
+        lines += inner
+
+    def _note_marker(self, tag: str, element: Any) -> None:
+        if tag in ("deletebegin", "deleteend"):
+            self._deleted = tag == "deletebegin"
+        elif tag in ("fieldbegin", "fieldend"):
+            unfilled = element.get("type") == "CLICK_HERE" and element.get("dirty") != "1"
+            self._prompt = element.findtext(".//*[@name='Direction']") if unfilled else None
+        elif tag in ("pic", "picture"):
+            self.content.pictures += 1
+
+    def _write(self, text: str | None, pieces: list[str]) -> None:
+        if text and not self._deleted and text != self._prompt:
+            pieces.append(text)
