@@ -6,7 +6,7 @@ from typing import Any
 import pyqtgraph
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent
-from PySide6.QtWidgets import QVBoxLayout, QWidget
+from PySide6.QtWidgets import QSizePolicy, QVBoxLayout, QWidget
 
 from detector_app.engine.result import Result
 from detector_app.engine.scatter import Point, Scatter, scatter_of
@@ -14,6 +14,8 @@ from detector_app.gui.theme import colours
 from detector_app.gui.widgets import label
 from detector_app.signals import base
 from detector_app.wording.catalogue import Wording
+
+_LEGEND_ROW = 26
 
 
 class ScatterView(QWidget):
@@ -27,6 +29,7 @@ class ScatterView(QWidget):
         self.caption = label(role="muted")
         self.canvas = pyqtgraph.GraphicsLayoutWidget()
         self.canvas.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.canvas.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.plot = self.canvas.addPlot(enableMenu=False)
         self.plot.setMouseEnabled(False, False)
         self.plot.hideButtons()
@@ -86,6 +89,7 @@ class ScatterView(QWidget):
             ("rewritten", scatter.regeneration, "p"),
         ):
             self._add(name, [point] if point else [], symbol, 14, c.heat, c.text)
+        self.legend.setMaximumHeight(_LEGEND_ROW * len(self.series) + 16)
         if passages := self.series.get("passages"):
             passages.setZValue(1)
             passages.sigClicked.connect(lambda item, points, event: self._choose(points[0].index()))
