@@ -6,12 +6,15 @@ import charset_normalizer
 
 from detector_app.errors import AppError
 
+KOREAN_BYTES = re.compile(rb"(?:[\xb0-\xc8][\xa1-\xfe]){2}")
+"""Two syllables in CP949. Western accents hardly ever come four in a row."""
 _BINARY = re.compile(r"[\x00-\x08\x0e-\x19]")
 
 
 def decode(data: bytes) -> str:
     """The text, with every line ending as a line feed."""
-    best = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp949", "cp1252"]).best()
+    western = [] if KOREAN_BYTES.search(data) else ["cp1252"]  # Or an English essay's Korean name turns Western.
+    best = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp949", *western]).best()
     if best is None:
         raise AppError("damaged")
     text = str(best)

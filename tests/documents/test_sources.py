@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from detector_app.cancel import Cancelled, CancelToken
 from detector_app.documents.limits import MAX_TEXT_BYTES
 from detector_app.documents.sources import read_text, submissions
 from detector_app.errors import AppError
@@ -26,6 +27,10 @@ def test_any_usual_saving_reads_the_same(tmp_path, samples, language, encoding, 
         ("a.txt", b"", "no_text"),
         ("a.png", b"\x89PNG", "unsupported"),
         ("a.txt", bytes(range(256)) * 20 + b"\x81", "damaged"),
+        ("a.docx", b"\xff\xd8\xff\xe0", "unsupported"),
+        ("a.docx", b"\0" * 4096, "damaged"),
+        ("a.pdf", b"", "no_text"),
+        ("a.html", b"", "no_text"),
         ("a.md", None, "not_found"),
         pytest.param("a.txt", b"a" * (MAX_TEXT_BYTES + 1), "too_large", id="large"),
     ],
@@ -57,3 +62,25 @@ def test_a_folder_is_read_with_its_subfolders_and_without_litter(tmp_path):
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).write_text("words")
     assert [found.id for found in submissions([tmp_path])] == [str(tmp_path / "1반/a.txt"), str(tmp_path / "b.md")]
+
+
+@pytest.mark.parametrize("name", ["a.hwp", "J. Smith", "과제.최종", "2026.03.02"])
+def test_text_under_another_name_is_read(tmp_path, name):
+    (tmp_path / name).write_text("words")
+    assert [(found.text, found.place) for found in submissions([tmp_path / name])] == [("words", (name,))]
+
+
+def test_ids_are_unique_and_no_file_is_read_twice(tmp_path):
+    path = tmp_path / "a.jsonl"
+    path.write_text("\n".join(json.dumps({"id": name, "text": "words"}) for name in (7, "7 (2)", "7", 7)))
+    assert [found.id for found in submissions([tmp_path, path])] == [7, "7 (2)", "7 (3)", "7 (4)"]
+
+
+def test_cancel_stops_before_the_next_essay(tmp_path):
+    (tmp_path / "a.jsonl").write_text('{"text": "words"}\n' * 2)
+    cancel = CancelToken()
+    found = submissions([tmp_path], cancel)
+    next(found)
+    cancel.cancel()
+    with pytest.raises(Cancelled):
+        next(found)

@@ -10,12 +10,12 @@ import anydoc
 from lxml import etree
 
 from detector_app.documents.content import Content
+from detector_app.documents.plain import KOREAN_BYTES
 from detector_app.documents.readers.package import parse_xml, xml_parts
 from detector_app.errors import AppError
 
 _RTF_MARK = re.compile(rb"\\\\|\\(deleted|striked?)(?![a-z])(\d*)")
 _RTF_BYTES = re.compile(rb"(?:\\'[89a-fA-F][0-9a-fA-F]\r?\n?)+")
-_KOREAN_BYTES = re.compile(rb"(?:[\xb0-\xc8][\xa1-\xfe]){2}")
 
 
 def read_docx(data: bytes) -> Content:
@@ -43,9 +43,9 @@ def read_rtf(data: bytes) -> Content:
 
 
 def _with_true_code_page(rtf: bytes) -> bytes:
-    """Some writers declare Western text over Korean bytes. Western accents hardly ever come four in a row."""
+    """Some writers declare Western text over Korean bytes."""
     runs = [bytes.fromhex(run.replace(b"\\'", b"").decode()) for run in _RTF_BYTES.findall(rtf)]
-    if 2 * sum(len(run) for run in runs if _KOREAN_BYTES.search(run)) <= sum(map(len, runs)):
+    if 2 * sum(len(run) for run in runs if KOREAN_BYTES.search(run)) <= sum(map(len, runs)):
         return rtf
     declared = rtf.replace(b"\\ansicpg1252", b"\\ansicpg949", 1)
     return declared.replace(b"\\fcharset0", b"\\fcharset129") if declared != rtf else rtf

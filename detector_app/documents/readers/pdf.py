@@ -49,6 +49,7 @@ def _lines(page: Any) -> Iterator[Line]:
     """Built from the glyphs, because plain extraction drops the space that ends a line."""
     glyphs, height = page.get_textpage(), page.get_height()
     text = "".join(chr(raw.FPDFText_GetUnicode(glyphs, index)) for index in range(glyphs.count_chars()))
+    text = re.sub(r"(?<=\S) (?=\S)", lambda space: "\n" if _hides_break(glyphs, space.start()) else " ", text)
     for match in _LINE.finditer(text):
         first, last = match.start(), match.start() + len(match[0].rstrip()) - 1
         word_end = first + len(_FIRST_WORD.findall(match[0])[0]) - 1
@@ -63,6 +64,14 @@ def _lines(page: Any) -> Iterator[Line]:
         )
         in_margin = not _MARGIN_SHARE < baseline / height < 1 - _MARGIN_SHARE
         yield Line(match[0].replace("\x02", "-"), left, right, baseline, size, word_right - left, in_margin, marks)
+
+
+def _hides_break(glyphs: Any, space: int) -> bool:
+    """After some paragraphs of Hancom's, PDFium makes up a space where it should make up a line break."""
+    if not raw.FPDFText_IsGenerated(glyphs, space):
+        return False
+    (size, before), (_, after) = _type(glyphs, space - 1), _type(glyphs, space + 1)
+    return before - after > 0.9 * size
 
 
 def _type(glyphs: Any, index: int) -> tuple[float, float]:
@@ -108,4 +117,6 @@ def _without_footnotes(page: list[Line], body_size: float) -> list[Line]:
         return replace(line, text=text)
 
     top = max(notes.values(), default=float("-inf"))
-    return [line for line in map(unmarked, page) if (line.size > small or line.baseline > top + 1) and line.text.strip()]
+    return [
+        line for line in map(unmarked, page) if (line.size > small or line.baseline > top + 1) and line.text.strip()
+    ]

@@ -26,7 +26,8 @@ def joined(paragraphs: list[list[str]]) -> list[str]:
         if re.search(r"\w-$", line[-2:]):  # The hyphen is the writer's, unless the word is found without one.
             whole = "".join([*_WORD.findall(line)[-1:], *_WORD.findall(following)[:1]])
             return line[:-1] if whole.lower() in words else line
-        return line if line.endswith(("—", "–", "/", "\xad")) else line + " "
+        unspaced = line.endswith(("—", "–", "/", "\xad")) or following[0] in ".,!?)”’"
+        return line if unspaced else line + " "
 
     texts = ("".join([*(ending(*pair) for pair in pairwise(lines)), lines[-1]]) for lines in paragraphs)
     # PDFium gives a character beyond U+FFFF in two halves.

@@ -1,0 +1,72 @@
+import subprocess
+import sys
+
+import psutil
+import pytest
+
+from detector_app.cancel import Cancelled, CancelToken
+from detector_app.documents.isolation import ReaderProcess
+from detector_app.documents.kinds import Kind
+from detector_app.errors import AppError
+
+PAGE = b"<p>words</p>"
+
+
+class WhileWaiting(CancelToken):
+    """Does something whenever the reader is waited for."""
+
+    def __init__(self, action):
+        super().__init__()
+        self.check = action
+
+
+@pytest.fixture
+def reader():
+    started = ReaderProcess()
+    assert started.read(Kind.HTML, PAGE, CancelToken()) == "words\n"
+    yield started
+    started.stop()
+
+
+def test_one_process_serves_good_and_bad_files(reader):
+    process = reader.process
+    with pytest.raises(AppError, match="damaged"):
+        reader.read(Kind.PDF, b"%PDF-1.7", CancelToken())
+    assert reader.read(Kind.HTML, PAGE, CancelToken()) == "words\n"
+    assert reader.process is process
+
+
+@pytest.mark.parametrize(
+    ("fault", "raised"),
+    [("crash", "damaged"), ("seconds", "too_large"), ("memory", "too_large"), ("cancel", None)],
+)
+@pytest.mark.parametrize("data", [PAGE, PAGE * 100_000], ids=["small", "fills the pipe"])
+def test_a_stuck_reader_fails_one_file(reader, monkeypatch, fault, raised, data):
+    process, cancel = reader.process, CancelToken()
+    psutil.Process(process.pid).suspend()
+    with monkeypatch.context() as patch:
+        if fault == "crash":
+            cancel = WhileWaiting(process.kill)
+        elif fault == "cancel":
+            cancel.cancel()
+        else:
+            patch.setattr(reader, fault, 0)
+        with pytest.raises(AppError if raised else Cancelled, match=raised):
+            reader.read(Kind.HTML, data, cancel)
+    assert process.returncode is not None
+    assert reader.read(Kind.HTML, PAGE, CancelToken()) == "words\n"
+
+
+@pytest.mark.parametrize(
+    ("name", "forbidden"), [("a.html", "socket."), ("a.txt", "subprocess."), ("a.jsonl", "subprocess.")]
+)
+def test_no_socket_and_for_plain_text_no_process(tmp_path, name, forbidden):
+    (tmp_path / name).write_text('{"text": "words"}')
+    script = f"""
+import os, pathlib, sys
+sys.addaudithook(lambda event, _: event.startswith({forbidden!r}) and os._exit(9))
+from detector_app.documents.sources import read_text
+assert "words" in read_text(pathlib.Path(sys.argv[1]))
+"""
+    done = subprocess.run([sys.executable, "-W", "error", "-c", script, tmp_path / name], capture_output=True)
+    assert (done.returncode, done.stderr) == (0, b"")
