@@ -1,36 +1,24 @@
 """The endpoint's rewrite, as a diff."""
 
-from collections.abc import Iterable, Iterator
-from difflib import SequenceMatcher
+from collections.abc import Iterable
 
 from detector_app.engine.result import Result
 from detector_app.gui.text_view import Run, TextView, look
 from detector_app.gui.theme import colours
-from detector_app.llm.generate import Rewrite
 from detector_app.signals.base import Signal
+from detector_app.wording.evidence import Mark, rewrites_of, word_diff
 
 
 class RewriteView(TextView):
     def content(self, result: Result) -> tuple[str, Iterable[Run]]:
-        endpoint = result.endpoint
-        if not (endpoint and endpoint.generations and any(endpoint.generations.rewrites)):
+        rewrites = rewrites_of(result)
+        if not (result.endpoint and rewrites):
             return self.say(f"not_counted.{result.why_not_counted(result.judged(Signal.REGENERATION))}"), ()
-        runs = (run for rewrite in endpoint.generations.rewrites for run in self._diff(rewrite))
-        return self.say("rewrite.caption", model=endpoint.model), runs
-
-    def _diff(self, rewrite: Rewrite | None) -> Iterator[Run]:
-        if rewrite is None:
-            yield self.say("rewrite.missing"), look(colour=colours().muted)
-        else:
-            old, new = rewrite.source.split(), rewrite.first.split()
-            removed, added = (
-                look(colour=colours().muted, struck=True),
-                look(colours().people_tint, underline=True),
-            )
-            for change, i, j, k, m in SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
-                for words, form in (
-                    [(old[i:j], look())] if change == "equal" else [(old[i:j], removed), (new[k:m], added)]
-                ):
-                    if words:
-                        yield from ((" ".join(words), form), (" ", look()))
-        yield "\n\n", look()
+        looks = {
+            Mark.PLAIN: look(),
+            Mark.MUTED: look(colour=colours().muted),
+            Mark.REMOVED: look(colour=colours().muted, struck=True),
+            Mark.ADDED: look(colours().people_tint, underline=True),
+        }
+        runs = (run for rewrite in rewrites for run in (*word_diff(self.say, rewrite), ("\n\n", Mark.PLAIN)))
+        return self.say("rewrite.caption", model=result.endpoint.model), ((text, looks[mark]) for text, mark in runs)

@@ -10,6 +10,7 @@ from detector_app.engine.result import Result
 from detector_app.gui.widgets import label
 from detector_app.text.spans import Span
 from detector_app.wording.catalogue import Wording
+from detector_app.wording.evidence import runs_of
 
 Run = tuple[str, QTextCharFormat]
 
@@ -33,13 +34,7 @@ def look(
 
 
 def marked(text: str, marks: Iterable[tuple[Span, QTextCharFormat]]) -> Iterator[Run]:
-    """All of `text`, with each span in its format."""
-    done, plain = 0, look()
-    for span, form in sorted(marks, key=lambda mark: mark[0].start):
-        yield text[done : span.start], plain
-        yield text[max(done, span.start) : span.end], form
-        done = max(done, span.end)
-    yield text[done:], plain
+    return runs_of(text, marks, look())
 
 
 class TextView(QWidget):

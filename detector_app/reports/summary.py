@@ -1,0 +1,39 @@
+"""A class and its rows in plain words."""
+
+from pathlib import PurePath
+
+from detector_app.scans.model import Row, Source
+from detector_app.scans.summary import Summary
+from detector_app.wording.catalogue import Wording
+from detector_app.wording.results import VerdictWords
+
+
+def student_label(source: Source) -> str:
+    """Class, number and name, or else the file's name. A class taken from folders' names may name other people."""
+    student = source.student
+    if not (student.name or student.number):
+        return PurePath(str(source.id)).name
+    group = student.group if student.group.replace("-", "").isdecimal() else ""
+    return " ".join(filter(None, ("-".join(filter(None, (group, student.number))), student.name)))
+
+
+def row_cautions(say: Wording, row: Row) -> list[str]:
+    """Why a row's result may not be that of the file as it is now."""
+    states = {"report.vanished": row.vanished, "report.outdated": row.due and row.finding}
+    return [say(key) for key, applies in states.items() if applies]
+
+
+def summary_counts(say: Wording, summary: Summary) -> list[tuple[str, int]]:
+    others = [(say("report.failed"), summary.failed), (say("report.waiting"), summary.waiting)]
+    outcomes = [(say(f"outcome.{outcome}"), count) for outcome, count in summary.counts.items()]
+    return [*outcomes, *((name, count) for name, count in others if count)]
+
+
+def chance_words(say: Wording, summary: Summary) -> str:
+    """Empty if no essay was assessed."""
+    return say("report.by_chance", count=f"{max(summary.by_chance, 0.01):.2f}") if summary.by_chance else ""
+
+
+def textless_notes(say: Wording, words: VerdictWords) -> list[str]:
+    """For where the essay is not shown, so that nothing is grey."""
+    return [note for note in words.notes if note != say("note.left_out")]
