@@ -13,11 +13,14 @@ _BINARY = re.compile(r"[\x00-\x08\x0e-\x19]")
 
 def decode(data: bytes) -> str:
     """The text, with every line ending as a line feed."""
-    western = [] if KOREAN_BYTES.search(data) else ["cp1252"]  # Or an English essay's Korean name turns Western.
-    best = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp949", *western]).best()
-    if best is None:
-        raise AppError("damaged")
-    text = str(best)
+    try:
+        text = data.decode("utf-8-sig")  # Left to guess, the library takes some UTF-8 for CP949.
+    except UnicodeDecodeError:
+        western = [] if KOREAN_BYTES.search(data) else ["cp1252"]  # Or an English essay's Korean name turns Western.
+        best = charset_normalizer.from_bytes(data, cp_isolation=["utf_16", "cp949", *western]).best()
+        if best is None:
+            raise AppError("damaged") from None
+        text = str(best)
     sample = text[:100_000]
     if len(_BINARY.findall(sample)) > len(sample) / 20:
         raise AppError("damaged")

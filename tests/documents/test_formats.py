@@ -18,6 +18,7 @@ FORMATS = ("docx", "doc", "odt", "rtf", "html", "pdf")
 TEMPLATE = (Path(__file__).parent / "template.fodt").read_text("utf-8")
 TITLES = {"en": "A Later Bell", "ko": "잔반을 줄이자"}
 QUOTATION = "Sleep is the golden chain that ties health and our bodies together, " * 3 + "said the poet."
+MIXED = "1970년 6월에 제8대 회장은 AI를 쓰지 않았다."
 NOTE = """<text:note text:note-class="footnote"><text:note-citation>1</text:note-citation>
 <text:note-body><text:p text:style-name="Footnote">A FOOTNOTE</text:p></text:note-body></text:note>"""
 FORM = f"""<text:tracked-changes><text:changed-region text:id="c"><text:deletion><office:change-info>
@@ -49,7 +50,7 @@ def converted(tmp_path_factory, essays):
     bodies = {language: "".join(map(paragraph, lines)) for language, lines in essays.items()}
     first, *others = (paragraph(line, "Double") for line in essays["en"][1:])
     bodies["paper"] = first.replace("safety.", f"safety.{NOTE}") + paragraph(QUOTATION, "Quotations") + "".join(others)
-    bodies["form"] = FORM
+    bodies |= {"form": FORM, "mixed": paragraph(MIXED)}
     for name, body in bodies.items():
         (folder / f"{name}.fodt").write_text(TEMPLATE.replace("<!-- body -->", body), "utf-8")
     for suffix in FORMATS:
@@ -81,6 +82,10 @@ def test_a_double_spaced_paper_keeps_its_quotation_and_loses_its_footnote(conver
 def test_cells_and_boxes_are_read_but_not_notes_comments_or_deletions(converted, suffix):
     lines = ["우리는 학교에 간다.", "> Quoted words.", "이름", "둘째 칸.", "Its second paragraph.", "In a box."]
     assert read_text(converted / f"form.{suffix}").splitlines() == lines
+
+
+def test_the_gap_between_scripts_in_a_pdf_is_no_space(converted):
+    assert MIXED in read_text(converted / "mixed.pdf").splitlines()
 
 
 def test_threads_get_their_own_answers(converted, essays):

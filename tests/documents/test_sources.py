@@ -84,3 +84,11 @@ def test_cancel_stops_before_the_next_essay(tmp_path):
     cancel.cancel()
     with pytest.raises(Cancelled):
         next(found)
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"), [("Voë Sôgî", "utf-8"), ("匠酒拎继", "utf-8"), ("홍길동", "cp949"), ("José", "cp1252")]
+)
+def test_one_foreign_name_in_an_english_essay(tmp_path, samples, name, encoding):
+    (tmp_path / "a.txt").write_text(f"{name}\n{samples['en']}", encoding)
+    assert read_text(tmp_path / "a.txt") == f"{name}\n{samples['en']}"

@@ -25,7 +25,9 @@ def test_wraps_between_words_and_wraps_with_their_spaces_lose_nothing(samples, w
     marked = [
         line.lstrip() + " " * after.startswith(" ") for line, after in zip(anywhere, [*anywhere[1:], ""], strict=True)
     ]
-    for lines in (textwrap.wrap(text, width), marked):
+    between_words = textwrap.wrap(text, width)
+    half_marked = [line + " " * (number % 2) for number, line in enumerate(between_words)]
+    for lines in (between_words, half_marked, marked):
         assert joined([lines])[0].split() == text.split()
 
 

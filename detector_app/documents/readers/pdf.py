@@ -20,6 +20,8 @@ _LINE = re.compile(r"[^\s\x02][^\r\n\x02]*\x02?")  # PDFium writes a hyphen that
 _FIRST_WORD = re.compile(r"[^\s-]*-?")
 _PAGE_NUMBER = re.compile(r"(?i)\W*(?:page|p\.)? ?(?:\d{1,4}|[ivx]{1,5})(?: ?(?:/|of) ?\d{1,4})? ?(?:쪽|페이지)?\W*")
 _NOTE_MARK = re.compile(r"\d{1,3}\)?")
+_CHANGE_OF_SCRIPT = re.compile("[!-~] [가-힣]|[가-힣] [!-~]")
+_NOTHING = "\0"  # Holds a glyph's index; `Content` drops it.
 _MARGIN_SHARE = 0.13
 
 
@@ -49,7 +51,7 @@ def _lines(page: Any) -> Iterator[Line]:
     """Built from the glyphs, because plain extraction drops the space that ends a line."""
     glyphs, height = page.get_textpage(), page.get_height()
     text = "".join(chr(raw.FPDFText_GetUnicode(glyphs, index)) for index in range(glyphs.count_chars()))
-    text = re.sub(r"(?<=\S) (?=\S)", lambda space: "\n" if _hides_break(glyphs, space.start()) else " ", text)
+    text = re.sub(r"(?<=\S) (?=\S)", lambda space: _meaning_of_space(glyphs, text, space.start()), text)
     for match in _LINE.finditer(text):
         first, last = match.start(), match.start() + len(match[0].rstrip()) - 1
         word_end = first + len(_FIRST_WORD.findall(match[0])[0]) - 1
@@ -66,12 +68,19 @@ def _lines(page: Any) -> Iterator[Line]:
         yield Line(match[0].replace("\x02", "-"), left, right, baseline, size, word_right - left, in_margin, marks)
 
 
-def _hides_break(glyphs: Any, space: int) -> bool:
-    """After some paragraphs of Hancom's, PDFium makes up a space where it should make up a line break."""
-    if not raw.FPDFText_IsGenerated(glyphs, space):
-        return False
-    (size, before), (_, after) = _type(glyphs, space - 1), _type(glyphs, space + 1)
-    return before - after > 0.9 * size
+def _meaning_of_space(glyphs: Any, text: str, index: int) -> str:
+    """PDFium makes up a space after some of Hancom's paragraphs, and in the thin gap that Word sets in `1970년`."""
+    if not raw.FPDFText_IsGenerated(glyphs, index):
+        return " "
+    (size, before), (_, after) = _type(glyphs, index - 1), _type(glyphs, index + 1)
+    if before - after > 0.9 * size:
+        return "\n"
+    around = text[index - 1 : index + 2]
+    if _CHANGE_OF_SCRIPT.fullmatch(around):
+        gap = glyphs.get_charbox(index + 1, loose=True)[0] - glyphs.get_charbox(index - 1, loose=True)[2]
+        if gap < (0.27 if around[0].isdigit() else 0.24) * size:
+            return _NOTHING
+    return " "
 
 
 def _type(glyphs: Any, index: int) -> tuple[float, float]:

@@ -9,7 +9,7 @@ _HANGUL = re.compile("[가-힣]")
 _WORD = re.compile(r"[^\W\d_]+")
 _CONTEXT = 20
 _FEWEST_MARKED = 0.15
-"""The share of wraps with a trailing space from which the file is taken to keep them all."""
+"""The share of wraps with a trailing space below which the file cannot have kept them all."""
 _FEWEST_MID_WORD = 0.2
 """Where lines wrap anywhere, about two in five do so inside a word. Far fewer means that they wrap between words."""
 
@@ -40,12 +40,13 @@ def _may_split_korean(line: str, following: str) -> bool:
 
 def _korean_spaces(wraps: list[tuple[str, str]]) -> list[bool]:
     marked = [line[-1].isspace() for line, _ in wraps]
-    if sum(marked) >= _FEWEST_MARKED * len(wraps):
-        return marked
     guessed = [
         is_marked or _kiwi().glue([line[-_CONTEXT:], following[:_CONTEXT]], return_space_insertions=True)[1][0]
         for (line, following), is_marked in zip(wraps, marked, strict=True)
     ]
+    # Some files keep only some trailing spaces; then most of the other wraps look like spaces too.
+    if sum(marked) >= _FEWEST_MARKED * len(wraps) and 2 * guessed.count(False) >= marked.count(False):
+        return marked
     between_words = len(wraps) >= 10 and guessed.count(False) < _FEWEST_MID_WORD * len(wraps)
     return [between_words or space for space in guessed]
 
