@@ -8,6 +8,7 @@ from argparse import ArgumentParser, Namespace
 from importlib.metadata import version
 from pathlib import Path
 
+from detector_app.cli.terminal import tell
 from detector_app.documents.sources import read_text
 from detector_app.errors import AppError
 from detector_app.logs import start_log
@@ -23,11 +24,19 @@ def _parser() -> ArgumentParser:
     parser.add_argument("--version", action="version", version=version("essaylens"))
     commands = parser.add_subparsers(dest="command")
 
-    scan = commands.add_parser("scan", help="check .txt and .md files, folders, and JSON Lines of id and text")
+    scan = commands.add_parser("scan", help="check files, folders, archives, sheets, and JSON Lines of id and text")
     scan.add_argument("paths", nargs="+", type=Path, metavar="PATH")
     scan.add_argument("--json", action="store_true", help="print one JSON object for each essay")
     scan.add_argument("--details", action="store_true", help="add every word's deletion drop")
     scan.add_argument("--assignment", default="", metavar="TEXT", help="what the students were asked to write")
+    scan.add_argument("--keep-shared-text", action="store_true", help="also judge the text that most files share")
+    scan.add_argument("--name-column", metavar="COLUMN", help="a sheet's column of names: its header or its letter")
+    scan.add_argument("--essay-column", metavar="COLUMN", help="a sheet's column of essays: its header or its letter")
+    scan.add_argument("--xlsx", type=Path, metavar="FILE", help="write the class table and summary for Excel")
+    scan.add_argument("--csv", type=Path, metavar="FILE", help="write the class table as CSV")
+    scan.add_argument("--pdf", type=Path, metavar="FOLDER", help="write a PDF for each essay that is likely AI")
+    scan.add_argument("--pdf-all", action="store_true", help="with --pdf, write one for every essay")
+    scan.add_argument("--save", action="store_true", help="keep the scan, for the window and for quick rescans")
     sending = scan.add_mutually_exclusive_group()
     sending.add_argument("--use-endpoint", action="store_true", help="also send the masked text to the endpoint")
     sending.add_argument("--preview", action="store_true", help="only print what --use-endpoint would send")
@@ -50,6 +59,22 @@ def _parser() -> ArgumentParser:
         lab.add_argument("--language", choices=("ko", "en"), help="only this language")
     commands.add_parser("bench", help="time a check beside the original TOCSIN").add_argument("file", type=Path)
     return parser
+
+
+def _mistake(options: Namespace) -> str | None:
+    """In how the options are combined."""
+    if options.command == "models" and options.source and not options.model:
+        return "--from needs the name of the model"
+    if options.command != "scan":
+        return None
+    reports = [path.resolve() for path in (options.xlsx, options.csv, options.pdf) if path]
+    if options.pdf_all and not options.pdf:
+        return "--pdf-all needs --pdf FOLDER"
+    if len(set(reports)) < len(reports):
+        return "each report needs a path of its own"
+    if options.preview and (reports or options.json or options.save):
+        return "--preview checks nothing, so it cannot go with --json, --save or a report"
+    return None
 
 
 def _run(options: Namespace, settings: Settings, say: Wording) -> int:
@@ -78,8 +103,8 @@ def main(arguments: list[str] | None = None) -> int:
         from detector_app.gui.app import main as open_window
 
         return open_window()
-    if options.command == "models" and options.source and not options.model:
-        parser.error("--from needs the name of the model")
+    if mistake := _mistake(options):
+        parser.error(mistake)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
@@ -88,13 +113,13 @@ def main(arguments: list[str] | None = None) -> int:
     say = Wording(locale.getlocale()[0] or "" if settings.language == "system" else settings.language)
     try:
         if problem:
-            print(say.error(problem), file=sys.stderr)
+            tell(say.error(problem))
         return _run(options, settings, say)
     except AppError as error:
-        print(say.error(error), file=sys.stderr)
+        tell(say.error(error))
         return 1
     except KeyboardInterrupt:
-        print(say("stage.cancelled"), file=sys.stderr)
+        tell(say("stage.cancelled"))
         return 130
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -5,18 +5,19 @@ from typing import Any
 
 from detector_app.engine.result import Result
 from detector_app.errors import AppError
+from detector_app.scans.model import Row
 from detector_app.signals.base import Measurement, Signal
 from detector_app.verdict.decide import Outcome
 from detector_app.wording.catalogue import Wording
 
 
-def failure_record(say: Wording, name: str | int, error: AppError, details: bool) -> dict[str, Any]:
-    return _blank(name, details) | {"reason": error.code, "error": _error(say, error)}
+def failure_record(say: Wording, row: Row, error: AppError, details: bool) -> dict[str, Any]:
+    return _blank(row, details) | {"reason": error.code, "error": _error(say, error)}
 
 
-def result_record(say: Wording, name: str | int, result: Result, details: bool) -> dict[str, Any]:
+def result_record(say: Wording, row: Row, result: Result, details: bool) -> dict[str, Any]:
     verdict, essay = result.verdict, result.essay
-    record = _blank(name, details) | {
+    record = _blank(row, details) | {
         "language": essay.language,
         "verdict": verdict.outcome,
         "reason": verdict.reason,
@@ -41,9 +42,11 @@ def result_record(say: Wording, name: str | int, result: Result, details: bool) 
     return record
 
 
-def _blank(name: str | int, details: bool) -> dict[str, Any]:
+def _blank(row: Row, details: bool) -> dict[str, Any]:
     return {
-        "id": name,
+        "id": row.source.id,
+        "student": {part: value or None for part, value in asdict(row.source.student).items()},
+        "vanished": row.vanished,
         "language": None,
         "verdict": Outcome.NOT_ASSESSED,
         "reason": None,

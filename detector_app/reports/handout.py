@@ -47,10 +47,10 @@ def handout(say: Wording, evidence: Evidence, student: str, cautions: Sequence[s
         *_verdict(say, result, cautions),
         *_signals(say, result),
         *_questions(say),
+        *_versions(say, evidence),
         *_essay(say, result),
         *_rewrite(say, result),
         *_reference(say, result),
-        *_versions(say, evidence),
     )
     return Handout(f"{title}: {student}", say("handout.footer"), paragraphs)
 

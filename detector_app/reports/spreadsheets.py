@@ -9,7 +9,7 @@ import regex
 from xlsxwriter import Workbook
 from xlsxwriter.worksheet import Worksheet
 
-from detector_app.reports.summary import chance_words, summary_counts
+from detector_app.reports.summary import chance_words, shared_heading, summary_counts
 from detector_app.reports.table import COLUMNS, Cell, class_table
 from detector_app.reports.targets import write_report
 from detector_app.scans.model import Row, Scan
@@ -44,12 +44,11 @@ def write_csv(say: Wording, store: Store, scan: int, path: Path) -> None:
 
 def _summary(say: Wording, scan: Scan, rows: list[Row]) -> list[Sequence[Cell]]:
     summary = summarise(rows)
-    shared = say("report.shared_kept" if scan.plan.keep_shared else "report.shared_left_out")
     about = [
         (say("report.chance"), chance_words(say, summary)),
         (say("report.reading"), say("report.not_proof")),
         (say("reference.given"), scan.plan.assignment),
-        (shared, "\n".join(scan.shared)),
+        (shared_heading(say, scan.plan), "\n".join(scan.shared)),
     ]
     header = (say("report_column.verdict"), say("report.essays"))
     return [header, *summary_counts(say, summary), *(line for line in about if line[1])]

@@ -2,7 +2,7 @@
 
 from pathlib import PurePath
 
-from detector_app.scans.model import Row, Source
+from detector_app.scans.model import Plan, Row, Source
 from detector_app.scans.summary import Summary
 from detector_app.wording.catalogue import Wording
 from detector_app.wording.results import VerdictWords
@@ -34,6 +34,10 @@ def chance_words(say: Wording, summary: Summary) -> str:
     return say("report.by_chance", count=f"{max(summary.by_chance, 0.01):.2f}") if summary.by_chance else ""
 
 
+def shared_heading(say: Wording, plan: Plan) -> str:
+    return say("report.shared_kept" if plan.keep_shared else "report.shared_left_out")
+
+
 def textless_notes(say: Wording, words: VerdictWords) -> list[str]:
     """For where the essay is not shown, so that nothing is grey."""
-    return [note for note in words.notes if note != say("note.left_out")]
+    return [say("report.left_out") if note == say("note.left_out") else note for note in words.notes]
