@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 from random import Random
 
@@ -29,12 +29,9 @@ class _Sample:
     values: dict[str, float]
 
 
-def assessable(observations: Sequence[Observation], language: str) -> list[Observation]:
-    return [o for o in observations if o.item.record.essay.length >= BAND_EDGES[language][0]]
-
-
 def make_profile(language: str, observations: Sequence[Observation], keys: Keys) -> Profile:
-    usable = [o for o in assessable(observations, language) if o.item.record.label in ("human", "llm")]
+    long_enough = [o for o in observations if o.item.record.essay.length >= BAND_EDGES[language][0]]
+    usable = [o for o in long_enough if o.item.record.label in ("human", "llm")]
     people = [o for o in usable if not o.item.is_llm]
     choices = product((None, keys.cohesiveness), (None, keys.regeneration), (None, keys.given, keys.inferred))
     return Profile(
@@ -66,14 +63,25 @@ def _fusion(language: str, observations: Sequence[Observation], used: list[str],
     """Few texts have an endpoint's signals, so the fusions that use them have one band for all lengths."""
     having = [o for o in observations if o.values.keys() >= set(used)]
     unbanded = Fusion(terms=fit_terms(having, used), bands=())
-    edges = BAND_EDGES[language][: None if set(used) <= {keys.style, keys.cohesiveness} else 1]
+    local = set(used) <= {keys.style, keys.cohesiveness}
+    edges = BAND_EDGES[language][: None if local else 1]
+    people = [o for o in (observations if local else having) if not o.item.is_llm]
+    people = _with_borrowed(people, keys.cohesiveness)
     bands: list[Band] = []
     for shortest, longest in zip(edges, (*edges[1:], np.inf), strict=True):
         scores = defaultdict(list)
-        for sample in _of_length([o for o in having if not o.item.is_llm], shortest, longest):
+        for sample in _of_length(people, shortest, longest):
             scores[sample.source].append(sum(contributions(unbanded, sample.values).values()))
         bands.append(band(shortest, scores))
     return Fusion(terms=unbanded.terms, bands=tuple(bands))
+
+
+def _with_borrowed(people: Sequence[Observation], key: str) -> list[Observation]:
+    """An essay on which this signal was not measured takes the value of another from its source."""
+    measured = [(o.item.source, o.values[key]) for o in people if key in o.values]
+    donors = {source: [value for own, value in measured if own == source] for source, _ in measured}
+    random, anyone = Random(0), [value for _, value in measured]
+    return [replace(o, values={key: random.choice(donors.get(o.item.source, anyone))} | o.values) for o in people]
 
 
 def _of_length(people: Sequence[Observation], shortest: int, longest: float) -> Iterator[_Sample]:
@@ -93,7 +101,7 @@ def _of_length(people: Sequence[Observation], shortest: int, longest: float) -> 
 def _cloud(x_key: str, y_key: str, heights: Sequence[tuple[Observation, float]]) -> Cloud:
     points = []
     for llm in (False, True):
-        own = [(o, y) for o, y in heights if o.item.is_llm == llm]
+        own = [(o, y) for o, y in heights if o.item.is_llm == llm and x_key in o.values]
         for observation, y in Random(0).sample(own, min(len(own), _CLOUD_SIZE)):
             points.append(CloudPoint(llm=llm, x=round(observation.values[x_key], 2), y=round(y, 3)))
     return Cloud(x_key=x_key, y_key=y_key, points=tuple(points))

@@ -9,7 +9,7 @@ from detector_app.lab.calibration import BAND_EDGES
 from detector_app.lab.dataset import Dataset
 from detector_app.lab.fitting import family_of
 from detector_app.lab.reformat import REFORMATS
-from detector_app.lab.splits import Item
+from detector_app.lab.splits import Item, is_humanised
 from detector_app.lab.tables import VERDICT_COLUMNS, Judged, line, mean_with_interval, rate, table, verdict_lines
 from detector_app.text.segments import sentences
 from detector_app.verdict.decide import Outcome
@@ -51,7 +51,7 @@ def _length_band(item: Item) -> str:
 
 
 def _other_models(item: Item) -> str | None:
-    if (item.record.attack or "").startswith("humanizer") and item.record.domain == "essay":
+    if is_humanised(item.record) and item.record.domain == "essay":
         return "Essays after a commercial humaniser"
     return "Other models" if family_of(item) == "other" else None
 

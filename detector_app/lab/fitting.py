@@ -9,14 +9,14 @@ from sklearn.cluster import KMeans
 from sklearn.svm import LinearSVC
 
 from detector_app.lab.examples import Examples
-from detector_app.lab.splits import Item
+from detector_app.lab.splits import Item, is_humanised
 from detector_app.models.inference import Floats, unit
 from detector_app.signals.style_head import BUCKETS, StyleHead
 
 Mask = NDArray[np.bool_]
 
 FAMILIES = {"ko": ("current", "other"), "en": ("current", "other", "humanised")}
-GRAM_SHARE = {"current": 0.35, "other": 0.5, "humanised": 0.4}
+GRAM_SHARE = {"current": 0.35, "other": 0.6, "humanised": 0.4}
 
 _RIDGE = 0.03
 _PART_SCALES = (1.0, 0.3, 0.3)  # Of the three parts of `pooled`. A smaller part is held back more by the ridge.
@@ -31,7 +31,7 @@ def family_of(item: Item) -> str:
         return "people"
     if item.is_current:
         return "current"
-    return "humanised" if (item.record.attack or "").startswith(("humanizer", "dipper")) else "other"
+    return "humanised" if is_humanised(item.record) or item.record.attack == "dipper" else "other"
 
 
 def fit_head(examples: Examples, trains: Callable[[Item], bool], gram_share: float | None = None) -> StyleHead:

@@ -13,8 +13,8 @@ from detector_app.signals.base import Measurement, Reading
 from detector_app.signals.regeneration import Regeneration
 from detector_app.signals.style import Style
 
-_LLM_SHARE = 4
-"""One in this many model-written texts is observed. They only help to weigh the signals."""
+_MEASURED_SHARE = 5
+"""Cohesiveness is slow and weighs little, so it is measured on one text in this many, and on the consulted ones."""
 
 
 @dataclass(frozen=True)
@@ -50,8 +50,11 @@ def observe(
     def observation(pair: tuple[Item, Style]) -> Observation:
         item, style = pair[0], replace(pair[1], key=style_key)
         record, similarity = item.record, None
-        readings: list[Reading] = [style, cohesiveness.measure(record.essay, scorer, cancel)]
-        if consulted := dataset.consulted.get(record.id):
+        readings: list[Reading] = [style]
+        consulted = dataset.consulted.get(record.id)
+        if consulted or stable_hash(record.id) % _MEASURED_SHARE == 0:
+            readings.append(cohesiveness.measure(record.essay, scorer, cancel))
+        if consulted:
             regenerated = regeneration.measure([consulted.rewrite(record)], scorer, cancel)
             similarity = regenerated.mean.first if isinstance(regenerated, Regeneration) else None
             given = _same_prompt_answer(record, answers[record.group])
@@ -62,7 +65,6 @@ def observe(
             ]
         return Observation(item, style, {r.key: r.value for r in readings if isinstance(r, Measurement)}, similarity)
 
-    chosen = [pair for pair in zip(dataset.development, styles, strict=True) if is_observed(dataset, pair[0])]
     keys = Keys(
         style_key,
         cohesiveness.key(scorer),
@@ -70,12 +72,7 @@ def observe(
         reference.key(embedder, inferred=False),
         reference.key(embedder, inferred=True),
     )
-    return list(each("signals", observation, chosen)), keys
-
-
-def is_observed(dataset: Dataset, item: Item) -> bool:
-    name = item.record.id
-    return not item.is_llm or name in dataset.consulted or stable_hash(name) % _LLM_SHARE == 0
+    return list(each("signals", observation, list(zip(dataset.development, styles, strict=True)))), keys
 
 
 def _same_prompt_answer(record: Record, answers: list[Record]) -> str | None:

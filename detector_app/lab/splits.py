@@ -56,6 +56,7 @@ LLM_SOURCES = {
     "en_tocsin": 80,
 }
 _HUMANISED = "en_hart_humanized"
+_MORE_HUMANISED = 160
 _BASE_MODELS = ("gpt2", "babbage", "curie", "bloomz", "flan")
 
 
@@ -101,7 +102,9 @@ def select(records: dict[str, Record], language: str) -> list[Item]:
         items += [Item(record, source, fold) for i, record in people if i < count or record.id in mirrored]
     for source, count in LLM_SOURCES.items():
         items += [_llm_item(record, record) for record in by_source[source, "llm"][:count]]
-    items += _spare_humanised_essays(by_source[_HUMANISED, "llm"], items)
+    humanised = [r for r in by_source[_HUMANISED, "llm"][LLM_SOURCES[_HUMANISED] :] if is_humanised(r)]
+    items += [_llm_item(record, record) for record in humanised[:_MORE_HUMANISED]]
+    items += _spare_essays(humanised, items)
     return _without_repeats(item for item in items if item.record.essay.passages)
 
 
@@ -109,15 +112,19 @@ def _llm_item(record: Record, partner: Record | None) -> Item:
     """A tenth of the prompts are set aside. The rest are left out when the people they answer to are."""
     source = source_of(partner) if partner else "unpaired"
     digest = stable_hash(record.group or record.id)
-    fold = HUMAN_SOURCES[source][0] if source in HUMAN_SOURCES else digest // 10 % FOLDS
+    people = "en_biscope" if record.domain == "writing" else source  # Stories on the same site's prompts.
+    fold = HUMAN_SOURCES[people][0] if people in HUMAN_SOURCES else digest // 10 % FOLDS
     return Item(record, source, TEST if digest % 10 == 0 else fold, bool(partner and partner.truncated))
 
 
-def _spare_humanised_essays(records: list[Record], items: list[Item]) -> list[Item]:
-    """A tenth is too few to measure on, so the test also gets those of which no version is in use."""
+def is_humanised(record: Record) -> bool:
+    return (record.attack or "").startswith("humanizer")
+
+
+def _spare_essays(humanised: list[Record], items: list[Item]) -> list[Item]:
+    """A tenth is too few to measure on, so the test also gets the essays of which no version is in use."""
     used = {item.record.group for item in items}
-    humanised = [r for r in records if r.domain == "essay" and (r.attack or "").startswith("humanizer")]
-    return [Item(record, _HUMANISED, TEST) for record in humanised if record.group not in used]
+    return [Item(r, _HUMANISED, TEST) for r in humanised if r.domain == "essay" and r.group not in used]
 
 
 def _without_repeats(items: Iterable[Item]) -> list[Item]:
