@@ -1,12 +1,12 @@
 """Shows what will be sent, and where, before anything is."""
 
+from collections.abc import Sequence
+
 from PySide6.QtWidgets import QDialog, QPlainTextEdit, QVBoxLayout, QWidget
 
 from detector_app.gui.widgets import button, label, row
-from detector_app.llm.endpoint import Endpoint
 from detector_app.llm.outgoing import Outgoing
 from detector_app.wording.catalogue import Wording
-from detector_app.wording.results import destination_words
 
 SEND, LOCAL_ONLY = 1, 2
 
@@ -14,13 +14,17 @@ SEND, LOCAL_ONLY = 1, 2
 class ConsentDialog(QDialog):
     """Finishes with `SEND`, `LOCAL_ONLY`, or 0 for Cancel. Enter does not send."""
 
-    def __init__(self, parent: QWidget, say: Wording, endpoint: Endpoint, outgoing: Outgoing) -> None:
+    def __init__(self, parent: QWidget, say: Wording, destination: str, essays: Sequence[Outgoing]) -> None:
         super().__init__(parent)
         self.setWindowTitle(say("consent.title"))
-        self.destination = label(destination_words(say, endpoint, outgoing), "heading")
+        self.destination = label(destination, "heading")
         self.text = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
-        assignment = [f"{say('reference.given')}: {outgoing.assignment}"] if outgoing.assignment else []
-        self.text.setPlainText("\n\n".join([*assignment, *outgoing.passages]))
+        assignments = dict.fromkeys(essay.assignment for essay in essays if essay.assignment)
+        parts = [f"{say('reference.given')}: {assignment}" for assignment in assignments]
+        for number, essay in enumerate(essays, 1):
+            parts += [say("consent.essay", number=number, count=len(essays))] if len(essays) > 1 else []
+            parts += essay.passages
+        self.text.setPlainText("\n\n".join(parts))
         self.send = button(say("consent.send"), lambda: self.done(SEND), primary=True)
         self.local_only = button(say("consent.local_only"), lambda: self.done(LOCAL_ONLY))
         layout = QVBoxLayout(self)

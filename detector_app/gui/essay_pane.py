@@ -4,64 +4,41 @@ import tomllib
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QMimeData, Signal
-from PySide6.QtGui import QDragEnterEvent, QDropEvent, QTextCursor
-from PySide6.QtWidgets import QCheckBox, QFileDialog, QMenu, QPlainTextEdit, QPushButton, QVBoxLayout, QWidget
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QTextCursor
+from PySide6.QtWidgets import QFileDialog, QMenu, QPushButton, QVBoxLayout, QWidget
 
 from detector_app.documents.sources import read_text
 from detector_app.errors import AppError
-from detector_app.gui.widgets import button, label, row
+from detector_app.gui.endpoint_box import EndpointBox
+from detector_app.gui.files import Editor, file_filter, is_class
+from detector_app.gui.widgets import button, label, row, set_or_hide
+from detector_app.gui.worker import Worker
 from detector_app.paths import resource
-from detector_app.text.essay import MAX_CHARACTERS
 from detector_app.text.spans import Span
 from detector_app.wording.catalogue import Wording
-
-
-def _files_in(data: QMimeData) -> list[Path]:
-    return [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()]
-
-
-class _Editor(QPlainTextEdit):
-    """Hands dropped files on, where a plain editor would insert their names."""
-
-    files_given = Signal(list)
-    refused = Signal(object)
-
-    def canInsertFromMimeData(self, source: QMimeData) -> bool:
-        return bool(_files_in(source)) or super().canInsertFromMimeData(source)
-
-    def insertFromMimeData(self, source: QMimeData) -> None:
-        if files := _files_in(source):
-            self.files_given.emit(files)
-        elif len(source.text()) > MAX_CHARACTERS:
-            self.refused.emit(AppError("too_large"))
-        else:
-            super().insertFromMimeData(source)
-
-    def replace_all(self, text: str) -> None:
-        """As one edit, so that Undo brings back what was there."""
-        self.selectAll()
-        self.insertPlainText(text)
-        self.moveCursor(QTextCursor.MoveOperation.Start)
 
 
 class EssayPane(QWidget):
     edited = Signal()
     check_requested = Signal()
+    class_given = Signal(list)
     failed = Signal(object)
 
     def __init__(self, say: Wording) -> None:
-        super().__init__(acceptDrops=True)
-        self._say = say
-        self.editor = _Editor(placeholderText=say("essay.placeholder"), tabChangesFocus=True)
+        super().__init__()
+        self._say, self._opening = say, Path()
+        self.worker = Worker()
+        self.worker.updated.connect(self._opened)
+        self.worker.failed.connect(self._not_opened)
+        self.editor = Editor(say("essay.placeholder"))
         self.editor.setAccessibleName(say("essay.title"))
-        self.assignment = _Editor(placeholderText=say("essay.assignment_placeholder"), tabChangesFocus=True)
-        self.assignment.setFixedHeight(self.fontMetrics().lineSpacing() * 2 + 22)
+        self.assignment = Editor(say("essay.assignment_placeholder"), lines=2)
         for editor in (self.editor, self.assignment):
-            editor.files_given.connect(self.open_files)
+            editor.files_given.connect(self.take_files)
             editor.refused.connect(self.failed)
             editor.textChanged.connect(self._changed)
-        self.use_endpoint = QCheckBox()
+        self.use_endpoint = EndpointBox(say)
         self.check_button = button(say("essay.check"), self.check_requested.emit, primary=True)
         self.check_button.setEnabled(False)
         self.source = label(role="muted")
@@ -91,18 +68,22 @@ class EssayPane(QWidget):
         return self.editor.toPlainText(), self.assignment.toPlainText().strip()
 
     def browse(self) -> None:
-        if name := QFileDialog.getOpenFileName(self, filter=self._say("essay.filter"))[0]:
-            self.open_files([Path(name)])
+        if name := QFileDialog.getOpenFileName(self, filter=file_filter(self._say))[0]:
+            self.open_file(Path(name))
 
-    def open_files(self, paths: list[Path]) -> None:
-        try:
-            if len(paths) > 1:
-                raise AppError("one_file")
-            self._load(read_text(paths[0]), paths[0].name)
-        except AppError as error:
-            self.failed.emit(error)
+    def take_files(self, paths: list[Path]) -> None:
+        if is_class(paths):
+            self.class_given.emit(paths)
+        else:
+            self.open_file(paths[0])
+
+    def open_file(self, path: Path) -> None:
+        self._opening = path
+        set_or_hide(self.source, self._say("essay.opening", name=path.name))
+        self.worker.start(lambda cancel, post: post(read_text(path)))
 
     def load_sample(self, language: str) -> None:
+        self.worker.cancel()
         sample = tomllib.loads(resource("samples", "samples.toml").read_text("utf-8"))[language]
         self.assignment.replace_all(sample["assignment"])
         self._load(sample["text"], self._say("essay.sample_loaded"))
@@ -115,16 +96,19 @@ class EssayPane(QWidget):
         cursor.setPosition(end, QTextCursor.MoveMode.KeepAnchor)
         self.editor.setTextCursor(cursor)
 
-    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        event.setAccepted(bool(_files_in(event.mimeData())))
+    def _opened(self, text: str) -> None:
+        self._load(text, self._opening.name)
 
-    def dropEvent(self, event: QDropEvent) -> None:
-        self.open_files(_files_in(event.mimeData()))
+    def _not_opened(self, error: Exception) -> None:
+        self.source.hide()
+        if isinstance(error, AppError) and error.code == "many_essays":
+            self.class_given.emit([self._opening])
+        else:
+            self.failed.emit(error)
 
     def _load(self, text: str, source: str) -> None:
         self.editor.replace_all(text)
-        self.source.setText(source)
-        self.source.show()
+        set_or_hide(self.source, source)
 
     def _changed(self) -> None:
         if self.sender() is self.editor:

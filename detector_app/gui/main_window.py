@@ -3,33 +3,40 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
-from PySide6.QtCore import QLocale, QSize, Qt
-from PySide6.QtGui import QCloseEvent, QGuiApplication, QIcon, QKeySequence, QShortcut
-from PySide6.QtWidgets import QDialog, QFrame, QProgressBar, QScrollArea, QSplitter, QVBoxLayout, QWidget
+from PySide6.QtCore import QLocale, Signal
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QIcon, QKeySequence, QShortcut
+from PySide6.QtWidgets import QDialog, QProgressBar, QSplitter, QVBoxLayout, QWidget
 
 from detector_app.cancel import CancelToken
 from detector_app.engine.check import Engine, Request
 from detector_app.engine.result import Progress, Result
 from detector_app.engine.service import Service
+from detector_app.errors import AppError
+from detector_app.gui.classes.dialog import ClassDialog
 from detector_app.gui.consent_dialog import SEND, ConsentDialog
 from detector_app.gui.essay_pane import EssayPane
-from detector_app.gui.models_dialog import ModelsDialog
+from detector_app.gui.files import files_in
+from detector_app.gui.models_dialog import ModelsDialog, ensure_models
 from detector_app.gui.result_pane import ResultPane
 from detector_app.gui.settings_dialog import SettingsDialog
 from detector_app.gui.theme import apply_theme
-from detector_app.gui.widgets import button, label, row, show_progress, tell
+from detector_app.gui.widgets import button, fit_screen, label, open_dialog, row, scrolling, show_progress, tell
 from detector_app.gui.worker import Worker
 from detector_app.llm.endpoint import Endpoint
 from detector_app.paths import resource
+from detector_app.scans.store import Store
 from detector_app.settings import load_settings, save_settings
 from detector_app.wording.catalogue import Wording
-from detector_app.wording.results import failure_words
+from detector_app.wording.results import destination_words, failure_words
 
 
 class MainWindow(QWidget):
+    _settings_shown = Signal(object)
+
     def __init__(self, engine: Engine) -> None:
-        super().__init__()
+        super().__init__(acceptDrops=True)
         self._engine, self._service = engine, Service()
         self._settings, problem = load_settings()
         language = self._settings.language
@@ -38,6 +45,7 @@ class MainWindow(QWidget):
         self.worker, self.essay, self.results = Worker(), EssayPane(self.say), ResultPane(self.say)
         self.status, self._bar = label(role="muted", wrap=False), QProgressBar(textVisible=False)
         self.cancel_button = button(self.say("essay.cancel"), self.cancel)
+        self.class_button = button(self.say("essay.check_class"), lambda: self.open_class([]))
         self._lay_out()
         self._connect()
         self._apply_settings()
@@ -49,13 +57,9 @@ class MainWindow(QWidget):
         say = self.say
         self.setWindowTitle(say("app.name"))
         self.setWindowIcon(QIcon(str(resource("icons", "essaylens.svg"))))
-        scroll = QScrollArea(widgetResizable=True)
-        scroll.setFrameShape(QFrame.Shape.NoFrame)
-        scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        scroll.setWidget(self.results)
         panes = QSplitter(childrenCollapsible=False, handleWidth=14)
         panes.addWidget(self.essay)
-        panes.addWidget(scroll)
+        panes.addWidget(scrolling(self.results))
         panes.setSizes([4600, 7800])
         self._bar.setFixedWidth(120)
         self._tagline = label(say("app.tagline"), "muted")
@@ -63,12 +67,13 @@ class MainWindow(QWidget):
         header.setStretch(1, 1)
         header.setSpacing(12)
         header.addWidget(self.cancel_button)
+        header.addWidget(self.class_button)
         header.addWidget(button(say("essay.settings"), self.open_settings))
         layout = QVBoxLayout(self)
         layout.setContentsMargins(14, 10, 14, 12)
         layout.addLayout(header)
         layout.addWidget(panes, 1)
-        self.resize(QSize(1280, 820).boundedTo(self.screen().availableSize() - QSize(20, 40)))
+        fit_screen(self, 1280, 820)
         self.essay.editor.setFocus()
 
     def _connect(self) -> None:
@@ -78,7 +83,8 @@ class MainWindow(QWidget):
         self.essay.check_requested.connect(self.check)
         self.essay.edited.connect(self._mark_stale)
         self.essay.failed.connect(self.show_failure)
-        self.essay.use_endpoint.clicked.connect(self._endpoint_ticked)
+        self.essay.class_given.connect(self.open_class)
+        self.essay.use_endpoint.setup_wanted.connect(self.open_settings)
         self.results.scatter.passage_chosen.connect(self._select_passage)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply_settings)
         QShortcut(QKeySequence("Ctrl+Return"), self, self.essay.check_button.click)
@@ -86,22 +92,18 @@ class MainWindow(QWidget):
         QShortcut(QKeySequence.StandardKey.Cancel, self, self.cancel)
 
     def ensure_models(self) -> bool:
-        """Whether the models are there. If not, offers to install them."""
-        missing = self._engine.models.missing()
-        if missing:
-            self._open_models()
-        return not missing
+        return ensure_models(self, self.say, self._engine.models)
 
     def check(self) -> None:
         if not self.ensure_models():
             return
         request = Request(*self.essay.content(), details=True)
-        endpoint = self._service.chosen(self._settings) if self.essay.use_endpoint.isChecked() else None
+        endpoint = self.essay.use_endpoint.chosen()
         outgoing = self._engine.preview(request) if endpoint else None
         if endpoint and outgoing:
-            dialog = ConsentDialog(self, self.say, endpoint, outgoing)
+            dialog = ConsentDialog(self, self.say, destination_words(self.say, endpoint, outgoing), [outgoing])
             dialog.finished.connect(partial(self._consented, request, endpoint))
-            _open(dialog)
+            open_dialog(dialog)
         else:
             self._start(request, None)
 
@@ -111,23 +113,46 @@ class MainWindow(QWidget):
             self.status.setText(self.say("stage.cancelled"))
             self.results.show_result(self.results.result and self.results.result.abandoned())
 
-    def open_settings(self) -> None:
-        dialog = SettingsDialog(self, self.say, self._settings, self._service, self._open_models)
+    def open_class(self, paths: list[Path]) -> None:
+        try:
+            store = Store.on_disk()
+        except AppError as error:
+            self.show_failure(error)
+            return
+        dialog = ClassDialog(self, self.say, self._engine, self._service, store)
+        dialog.settings_wanted.connect(self.open_settings)
+        self._settings_shown.connect(dialog.show_settings)
+        self._show_endpoint()
+        open_dialog(dialog)
+        dialog.begin(paths)
+
+    def open_settings(self, over: QWidget | None = None) -> None:
+        def open_models() -> None:
+            open_dialog(ModelsDialog(dialog, self.say, self._engine.models))
+
+        dialog = SettingsDialog(over or self, self.say, self._settings, self._service, open_models)
         dialog.accepted.connect(partial(self._save_settings, dialog))
         dialog.rejected.connect(self._show_endpoint)
-        _open(dialog)
+        open_dialog(dialog)
 
     def show_failure(self, error: BaseException) -> None:
         tell(self, failure_words(self.say, error))
 
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(bool(files_in(event.mimeData())))
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self.essay.take_files(files_in(event.mimeData()))
+
     def closeEvent(self, event: QCloseEvent) -> None:
+        if not all(dialog.close() for dialog in self.findChildren(ClassDialog)):
+            event.ignore()
+            return
         self.hide()
         for dialog in self.findChildren(QDialog):
             dialog.reject()
         self.worker.close()
-
-    def _open_models(self) -> None:
-        _open(ModelsDialog(self, self.say, self._engine.models))
+        self.essay.worker.close()
 
     def _consented(self, request: Request, endpoint: Endpoint, answer: int) -> None:
         if answer:
@@ -165,15 +190,11 @@ class MainWindow(QWidget):
         if result and result.essay.original == self.essay.content()[0]:
             self.essay.select(result.essay.passages[number].span)
 
-    def _endpoint_ticked(self, ticked: bool) -> None:
-        if ticked and self._service.chosen(self._settings) is None:
-            self.open_settings()
-
     def _save_settings(self, dialog: SettingsDialog) -> None:
         self._settings = dialog.settings()
         self._apply_settings()
         if not dialog.endpoint_form.store_key():
-            tell(self, self.say("settings.no_keyring"))
+            tell(dialog.parentWidget() or self, self.say("settings.no_keyring"))
         save_settings(self._settings)
 
     def _apply_settings(self) -> None:
@@ -182,11 +203,6 @@ class MainWindow(QWidget):
         self._show_endpoint()
 
     def _show_endpoint(self) -> None:
-        endpoint, box = self._service.chosen(self._settings), self.essay.use_endpoint
-        box.setText(self.say("essay.use_host", host=endpoint.host) if endpoint else self.say("essay.use_endpoint"))
-        box.setChecked(box.isChecked() and endpoint is not None)
-
-
-def _open(dialog: QDialog) -> None:
-    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    dialog.open()
+        endpoint = self._service.chosen(self._settings)
+        self.essay.use_endpoint.offer(endpoint)
+        self._settings_shown.emit(endpoint)

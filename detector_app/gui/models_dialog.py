@@ -8,13 +8,21 @@ from PySide6.QtWidgets import QDialog, QFileDialog, QGridLayout, QProgressBar, Q
 
 from detector_app.cancel import CancelToken
 from detector_app.errors import AppError
-from detector_app.gui.widgets import button, card, label, row, show_progress
+from detector_app.gui.widgets import button, card, label, open_dialog, row, show_progress
 from detector_app.gui.worker import Worker
 from detector_app.models.install import InstallProgress, install_from_folder, install_models
 from detector_app.models.installed import ModelFolder
 from detector_app.models.registry import DEFAULT_MODELS, ModelSpec
 from detector_app.wording.catalogue import Wording
 from detector_app.wording.results import failure_words, install_words
+
+
+def ensure_models(parent: QWidget, say: Wording, models: ModelFolder) -> bool:
+    """Whether the models are there. If not, offers to install them."""
+    missing = models.missing()
+    if missing:
+        open_dialog(ModelsDialog(parent, say, models))
+    return not missing
 
 
 class ModelsDialog(QDialog):

@@ -2,21 +2,13 @@
 
 from collections.abc import Callable
 
-from PySide6.QtWidgets import QComboBox, QDialog, QFormLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QDialog, QFormLayout, QVBoxLayout, QWidget
 
 from detector_app.engine.service import Service
 from detector_app.gui.endpoint_form import EndpointForm
-from detector_app.gui.widgets import button, label, row
+from detector_app.gui.widgets import button, choice, label, row
 from detector_app.settings import Settings
 from detector_app.wording.catalogue import Wording
-
-
-def _choice(names: dict[str, str], current: str) -> QComboBox:
-    box = QComboBox()
-    for value, name in names.items():
-        box.addItem(name, value)
-    box.setCurrentIndex(box.findData(current))
-    return box
 
 
 class SettingsDialog(QDialog):
@@ -32,8 +24,8 @@ class SettingsDialog(QDialog):
         self.setWindowTitle(say("settings.title"))
         self.endpoint_form = EndpointForm(say, settings, service)
         self.finished.connect(self.endpoint_form.worker.cancel)
-        self.language = _choice({"system": say("settings.system"), "ko": "한국어", "en": "English"}, settings.language)
-        self.theme = _choice({key: say(f"settings.{key}") for key in ("system", "light", "dark")}, settings.theme)
+        self.language = choice({"system": say("settings.system"), "ko": "한국어", "en": "English"}, settings.language)
+        self.theme = choice({key: say(f"settings.{key}") for key in ("system", "light", "dark")}, settings.theme)
         general = QWidget()
         form = QFormLayout(general)
         form.addRow(say("settings.theme"), self.theme)

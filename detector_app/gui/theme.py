@@ -54,6 +54,7 @@ DARK = Colours(
 
 _STYLE_SHEET = """
 QFrame#card, QTabWidget::pane {{ background: {card}; border: 1px solid {border}; border-radius: 8px; }}
+QFrame#target {{ background: {window}; border: 1px dashed {muted}; border-radius: 8px; }}
 QLabel[role="muted"] {{ color: {muted}; }}
 QLabel[role="heading"] {{ font-weight: 600; }}
 QLabel[role="title"] {{ font-size: 15pt; font-weight: 700; }}
@@ -75,6 +76,16 @@ QTabBar::tab:selected {{ color: {text}; border-bottom-color: {accent}; }}
 QTabBar::tab:focus {{ background: {people_tint}; }}
 QProgressBar {{ background: {border}; border: none; border-radius: 3px; max-height: 6px; }}
 QProgressBar::chunk {{ background: {accent}; border-radius: 3px; }}
+QTableView, QListWidget {{
+    background: {card}; border: 1px solid {border}; border-radius: 6px; padding: 2px;
+    selection-background-color: {people_tint}; selection-color: {text}; }}
+QTableView:focus, QListWidget:focus {{ border-color: {accent}; }}
+QListWidget::item {{ padding: 5px; }}
+QListWidget::item:selected {{ background: {people_tint}; color: {text}; }}
+QTableView::indicator:unchecked {{ background: {card}; border: 1px solid {muted}; border-radius: 2px; }}
+QHeaderView {{ background: {card}; }}
+QHeaderView::section {{
+    background: {card}; color: {muted}; border: none; border-bottom: 1px solid {border}; padding: 5px 4px; }}
 QSplitter::handle {{ background: transparent; }}
 """
 

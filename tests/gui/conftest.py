@@ -1,4 +1,6 @@
 import pytest
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDropEvent
 
 from detector_app.gui.main_window import MainWindow
 from detector_app.settings import Settings, save_settings
@@ -16,6 +18,17 @@ def open_window(qtbot, engine):
         return window
 
     return opened
+
+
+@pytest.fixture
+def drop():
+    def dropped(widget, *paths):
+        data = QMimeData()
+        data.setUrls([QUrl.fromLocalFile(path) for path in paths])
+        buttons = (Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier)
+        widget.dropEvent(QDropEvent(QPointF(5, 5), Qt.DropAction.CopyAction, data, *buttons))
+
+    return dropped
 
 
 @pytest.fixture

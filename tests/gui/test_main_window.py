@@ -3,8 +3,8 @@
 import threading
 
 import pytest
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
-from PySide6.QtGui import QDropEvent, QGuiApplication, QTextCursor
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QGuiApplication, QTextCursor
 from PySide6.QtWidgets import QMessageBox
 
 from detector_app.gui.consent_dialog import ConsentDialog
@@ -118,17 +118,24 @@ def test_closing_in_mid_run_leaves_no_thread(qtbot, open_window, paste_and_check
     assert window.results.result is None
 
 
-def test_a_dropped_file_can_be_undone_and_a_bad_one_loses_nothing(open_window, tmp_path, samples):
+def test_a_dropped_file_can_be_undone_and_a_bad_one_loses_nothing(open_window, drop, finish, tmp_path, samples):
     window = open_window()
     editor = window.essay.editor
     editor.insertPlainText("typed")
     (tmp_path / "글.md").write_text(samples["ko"], "cp949")
     for name in ("글.md", "gone.txt"):
-        data = QMimeData()
-        data.setUrls([QUrl.fromLocalFile(tmp_path / name)])
-        buttons = (Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier)
-        editor.dropEvent(QDropEvent(QPointF(5, 5), Qt.DropAction.CopyAction, data, *buttons))
+        drop(editor, tmp_path / name)
+        finish(window.essay)
         assert editor.toPlainText() == samples["ko"]
     assert window.findChild(QMessageBox).text() == window.say("error.not_found")
     editor.undo()
     assert editor.toPlainText() == "typed"
+
+
+def test_a_dropped_document_is_read_off_the_windows_thread(open_window, drop, finish, tmp_path):
+    window = open_window()
+    (tmp_path / "essay.rtf").write_text(r"{\rtf1\ansi A {\b bold} claim.\par}")
+    drop(window, tmp_path / "essay.rtf")
+    assert window.essay.source.text() == "Reading essay.rtf…"
+    finish(window.essay)
+    assert window.essay.content()[0] == "A bold claim.\n"

@@ -1,0 +1,90 @@
+"""Runs a scan off the window's thread."""
+
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+from detector_app.cancel import CancelToken
+from detector_app.engine.check import Engine
+from detector_app.engine.service import Service
+from detector_app.gui.worker import Job, Worker
+from detector_app.llm.endpoint import Endpoint
+from detector_app.scans.alike import alike_pairs
+from detector_app.scans.model import Pair, Row, Scan
+from detector_app.scans.pace import Control, Pause
+from detector_app.scans.scanner import Preview, Scanner
+from detector_app.scans.store import Store
+
+Post = Callable[[object], None]
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """A scan as it is stored. `pairs` is None until they have been looked for."""
+
+    scan: Scan
+    rows: list[Row]
+    pairs: tuple[Pair, ...] | None
+
+
+@dataclass(frozen=True)
+class Question:
+    """The run has stopped, to show what it would send."""
+
+    endpoint: Endpoint
+    preview: Preview
+
+
+class Run:
+    """Its worker tells of a `Snapshot`, a `Question`, a checked `Row`, or `ScanProgress`."""
+
+    def __init__(self, store: Store, engine: Engine, service: Service) -> None:
+        self._store, self._engine, self._service = store, engine, service
+        self.worker, self.pause = Worker(), Pause()
+        self._turn = threading.Lock()
+
+    def load(self, scan: int) -> None:
+        self.start(lambda cancel, post: post(self._snapshot(scan)))
+
+    def read(self, scan: int, endpoint: Endpoint | None) -> None:
+        """Sends nothing: it goes on to check the essays only where there is nothing to ask about."""
+
+        def job(cancel: CancelToken, post: Post) -> None:
+            scanner = Scanner(self._store, self._engine, scan, Control(cancel, post, self.pause))
+            post(self._snapshot(scan))
+            scanner.read()
+            post(self._snapshot(scan))
+            if endpoint and (preview := scanner.preview(endpoint)).outgoing:
+                post(Question(endpoint, preview))
+            else:
+                self._check(scan, None, cancel, post)
+
+        self.start(job)
+
+    def check(self, scan: int, endpoint: Endpoint | None) -> None:
+        """After a `Question`. The files are not read again, so what is sent is what was shown."""
+        self.start(partial(self._check, scan, endpoint))
+
+    def start(self, job: Job) -> None:
+        """A job waits until the cancelled one before it has stored its last row."""
+
+        def in_turn(cancel: CancelToken, post: Post) -> None:
+            with self._turn:
+                cancel.check()
+                job(cancel, post)
+
+        self.worker.cancel()
+        self.pause.resume()
+        self.worker.start(in_turn)
+
+    def _check(self, scan: int, endpoint: Endpoint | None, cancel: CancelToken, post: Post) -> None:
+        control = Control(cancel, post, self.pause)
+        client = self._service.client(endpoint) if endpoint else None
+        for row in Scanner(self._store, self._engine, scan, control).check(client):
+            post(row)
+        alike_pairs(self._store, self._engine.models, scan, control)
+        post(self._snapshot(scan))
+
+    def _snapshot(self, scan: int) -> Snapshot:
+        return Snapshot(self._store.scan(scan), self._store.rows(scan), self._store.pairs(scan))

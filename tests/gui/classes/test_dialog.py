@@ -1,0 +1,317 @@
+"""The real dialog on the real models. Every essay here is model-written."""
+
+import csv
+import json
+import re
+import sqlite3
+import threading
+from contextlib import closing
+
+import pypdfium2
+import pytest
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtWidgets import QFileDialog, QMessageBox
+from python_calamine import CalamineWorkbook
+
+from detector_app.documents.sheets import Columns
+from detector_app.engine.check import Engine
+from detector_app.gui.classes.dialog import ClassDialog
+from detector_app.gui.classes.table_model import Column
+from detector_app.gui.consent_dialog import ConsentDialog
+from detector_app.gui.models_dialog import ModelsDialog
+from detector_app.gui.settings_dialog import SettingsDialog
+from detector_app.models.installed import ModelFolder
+from tests.conftest import ROOT
+
+SHEET = "Write about a subject of your choice, and hand in your work by Friday at noon."
+PATIENCE = 600_000
+
+
+class GatedEngine(Engine):
+    """Counts its checks, and does only as many as it has been allowed."""
+
+    def __init__(self, models, allowed):
+        super().__init__(models)
+        self.gate, self.begun, self.checks = threading.Semaphore(allowed), 0, 0
+
+    def check(self, request, cancel=None):
+        self.begun += 1
+        while not self.gate.acquire(timeout=0.05):
+            cancel.check()
+        self.checks += 1
+        return super().check(request, cancel)
+
+
+@pytest.fixture(scope="module")
+def essays():
+    lines = (ROOT / "corpus" / "mirrors" / "en-02.jsonl").read_text("utf-8").splitlines()
+    return sorted((text for line in lines if len((text := json.loads(line)["text"]).split()) > 135), key=len)[:5]
+
+
+@pytest.fixture
+def make_class(tmp_path, essays):
+    def made(count, heading=""):
+        folder = tmp_path / "1학년 논술"
+        folder.mkdir()
+        names = ("홍길동", "김철수", "이영희", "박민수", "최지우", "정하늘")
+        for number, text in enumerate([*essays, essays[0]][:count]):
+            (folder / f"1030{number + 1} {names[number]}.txt").write_text(heading + text, "utf-8")
+        return folder
+
+    return made
+
+
+def on_show(parent, kind):
+    return next((found for found in parent.findChildren(kind) if found.isVisible()), None)
+
+
+@pytest.fixture
+def settle(qtbot):
+    def wait(dialog):
+        workers = (*dialog.page.workers, dialog.history.worker, dialog.form.columns.worker)
+        qtbot.waitUntil(lambda: not any(worker.busy for worker in workers), timeout=PATIENCE)
+        return dialog
+
+    return wait
+
+
+@pytest.fixture
+def begin(drop, settle):
+    def begun(window, *paths, send=False):
+        drop(window, *paths)
+        dialog = settle(on_show(window, ClassDialog))
+        dialog.form.use_endpoint.setChecked(send)
+        dialog.form.start_button.click()
+        return dialog
+
+    return begun
+
+
+@pytest.fixture
+def reopen(settle):
+    def reopened(window):
+        window.class_button.click()
+        dialog = settle(on_show(window, ClassDialog))
+        dialog.history.open_button.click()
+        return settle(dialog)
+
+    return reopened
+
+
+def answer(dialog, text):
+    box = on_show(dialog, QMessageBox)
+    next(button for button in box.buttons() if button.text() == text).click()
+
+
+def checked(page):
+    return sum(row.finding is not None for row in page.table.rows)
+
+
+def test_a_class_from_the_drop_to_the_evidence(qtbot, open_window, begin, settle, make_class, essays):
+    folder = make_class(6, f"{SHEET}\n\n")
+    (folder / "10307 강민지.docx").write_bytes(b"PK\x03\x04 cut off")
+    window = open_window()
+    dialog = settle(begin(window, folder))
+    page, say = dialog.page, window.say
+    first, second, *_, bad = page.table.rows
+    assert checked(page) == 6
+    assert "would still be flagged" in page.summary.chance.text()
+    assert dialog.minimumSizeHint().width() < 1346
+    assert dialog.minimumSizeHint().height() < 700
+
+    page.roster.choose(bad.key)
+    assert page.evidence.message.text() == say("error.damaged")
+    page.roster.choose(first.key)
+    results = settle(dialog).page.evidence.results
+    assert page.evidence.student.text() == "1-3-1 홍길동"
+    assert results.verdict.headline.text() == page.table.index(0, Column.VERDICT).data()
+    assert results.result.essay.left_out[0].of(results.result.essay.original).strip() == SHEET
+    assert results.result.drops is None
+    results.tabs.setCurrentWidget(results.drops)
+    assert len(settle(dialog).page.evidence.results.result.drops.words) > 100
+    results.tabs.setCurrentWidget(results.passages)
+
+    chart = page.chart
+    page.tabs.setCurrentWidget(chart)
+    settle(dialog).grab()
+    assert chart.series["chosen"].points()[0].pos().toTuple() == first.finding.point
+    point = chart.canvas.mapFromScene(chart.plot.vb.mapViewToScene(QPointF(*second.finding.point)))
+    qtbot.mouseClick(chart.canvas.viewport(), Qt.MouseButton.LeftButton, pos=point)
+    assert page.roster.chosen == second.key
+    page.roster.search.setText("이영희")
+    assert sum(len(chart.series[outcome].points()) for outcome in ("likely_ai", "unclear", "no_signs")) == 1
+    qtbot.keyClick(chart, Qt.Key.Key_Right)
+    assert page.roster.chosen == page.table.rows[2].key
+
+    page.tabs.setCurrentWidget(page.pairs)
+    settle(dialog)
+    assert page.pairs.list.item(0).text() == say("pairs.copy", first="1-3-1 홍길동", second="1-3-6 정하늘")
+    assert all(essays[0][:60] in side.text.toPlainText() and side.in_both for side in page.pairs.sides)
+
+    assert page.shared.text.toPlainText() == SHEET
+    page.shared.switch.click()
+    settle(dialog)
+    assert page.shared.switch.text() == say("shared.leave_out")
+    assert results.result.essay.passages[0].text.startswith(SHEET)
+
+
+def test_notes_outlive_the_window_and_reach_the_reports(
+    qtbot, open_window, begin, reopen, settle, make_class, tmp_path
+):
+    window = open_window()
+    page = settle(begin(window, make_class(2))).page
+    page.roster.unreviewed.click()
+    page.roster.choose(page.table.rows[1].key)
+    page.review.reviewed.click()
+    qtbot.keyClicks(page.review.note, "=ask <b>Monday</b>")
+    window.close()
+
+    dialog = reopen(open_window())
+    page = dialog.page
+    assert [(row.note, row.reviewed) for row in page.table.rows] == [("", False), ("=ask <b>Monday</b>", True)]
+    page.roster.choose(page.table.rows[1].key)
+    page.export.menu().aboutToShow.emit()
+    (out := tmp_path / "reports").mkdir()
+    for action, name in ((0, "class.xlsx"), (1, "class.csv"), (3, ""), (4, "one.pdf")):
+        page.export.menu().actions()[action].trigger()
+        picker = on_show(dialog, QFileDialog)
+        picker.fileSelected.emit(str(out / name))
+        picker.reject()
+        message = on_show(settle(dialog), QMessageBox)
+        assert str(out / name) in message.text()
+        message.accept()
+    line = CalamineWorkbook.from_path(out / "class.xlsx", load_merged_cells=False).get_sheet_by_index(0).to_python()[2]
+    assert {"김철수", "=ask <b>Monday</b>", page.table.index(1, Column.VERDICT).data()} <= set(line)
+    assert "김철수" in (out / "class.csv").read_text("utf-8-sig")
+    assert len(list(out.glob("*.pdf"))) == 3
+    assert "김철수" in pypdfium2.PdfDocument(out / "one.pdf")[0].get_textpage().get_text_range()
+
+
+def test_a_note_that_cannot_be_saved_keeps_the_window_open(open_window, begin, settle, make_class, home):
+    window = open_window()
+    dialog = settle(begin(window, make_class(1)))
+    dialog.page.roster.view.selectRow(0)
+    dialog.page.review.note.setPlainText("keep me")
+    with closing(sqlite3.connect(home / "scans.sqlite")) as other:
+        other.execute("PRAGMA user_version = 99")
+    assert not window.close()
+    answer(dialog, "Cancel")
+    assert dialog.isVisible()
+    assert dialog.page.review.note.toPlainText() == "keep me"
+    dialog.reject()
+    answer(dialog, "Leave")
+    assert window.close()
+
+
+def test_pause_cancel_close_resume_and_rescan(qtbot, open_window, begin, reopen, settle, make_class, models, essays):
+    before, engine, folder = set(threading.enumerate()), GatedEngine(models, 0), make_class(3)
+    window = open_window(engine=engine)
+    dialog = begin(window, folder)
+    page = dialog.page
+    qtbot.waitUntil(lambda: engine.begun == 1, timeout=PATIENCE)
+    page.bar.pause.click()
+    engine.gate.release()
+    qtbot.waitUntil(lambda: checked(page) == 1, timeout=PATIENCE)
+    assert (engine.begun, page.bar.status.text()) == (1, window.say("progress.paused"))
+    page.bar.pause.click()
+    qtbot.waitUntil(lambda: engine.begun == 2, timeout=PATIENCE)
+    qtbot.keyClick(page.roster.view, Qt.Key.Key_Escape)
+    assert settle(dialog).page.bar.check.text() == window.say("classes.resume")
+
+    page.bar.check.click()
+    qtbot.waitUntil(lambda: engine.begun == 3, timeout=PATIENCE)
+    window.close()
+    assert set(threading.enumerate()) <= before
+
+    engine.gate.release(9)
+    dialog = reopen(open_window(engine=engine))
+    page = dialog.page
+    assert (checked(page), dialog.history.model.item(0, 2).text()) == (1, "1 of 3, unfinished")
+    page.bar.check.click()
+    assert (checked(settle(dialog).page), engine.checks) == (3, 3)
+    assert page.bar.check.text() == window.say("classes.rescan")
+    (folder / "late.txt").write_text(essays[4], "utf-8")
+    page.bar.check.click()
+    assert (checked(settle(dialog).page), engine.checks) == (4, 4)
+
+
+def test_every_run_asks_before_it_sends(open_window, begin, reopen, settle, make_class, scripted_server):
+    window = open_window(endpoint=scripted_server.endpoint)
+    folder = make_class(2, "My friend 김철수 lent me a pen for this one, so I could start on time. ")
+    dialog = settle(begin(window, folder, send=True))
+    consent = on_show(dialog, ConsentDialog)
+    assert "127.0.0.1" in consent.destination.text()
+    assert consent.text.toPlainText().count("My friend [NAME]") == 2
+    consent.reject()
+    dialog.page.bar.check.click()
+    on_show(settle(dialog), ConsentDialog).local_only.click()
+    assert checked(settle(dialog).page) == 2
+    dialog.reject()
+
+    dialog = reopen(window)
+    dialog.page.bar.check.click()
+    assert on_show(settle(dialog), ConsentDialog) is None
+    dialog.page.bar.use_endpoint.click()
+    dialog.page.bar.check.click()
+    consent = on_show(settle(dialog), ConsentDialog)
+    assert not scripted_server.requests
+    announced = int(re.search(r"about (\d+) requests", consent.destination.text())[1])
+    consent.send.click()
+    settle(dialog)
+    assert announced / 2 < len(scripted_server.requests) <= announced
+    assert not any("김철수" in request.text for request in scripted_server.requests)
+
+
+def test_a_sheets_columns_are_proposed_and_can_be_changed(open_window, drop, finish, settle, tmp_path, essays):
+    sheet = tmp_path / "답변.csv"
+    with sheet.open("w", encoding="utf-8", newline="") as file:
+        lines = [
+            ("Name", "Comment", "Essay"),
+            ("<b>Kim</b>", "This was fine for me.", essays[0]),
+            ("Lee", "I found it very hard.", essays[1]),
+        ]
+        csv.writer(file).writerows(lines)
+    window = open_window()
+    window.essay.open_file(sheet)
+    finish(window.essay)
+    dialog = settle(on_show(window, ClassDialog))
+    columns = dialog.form.columns
+    assert (columns.name.currentText(), columns.essay.currentText()) == ("Name", "Essay")
+    columns.essay.setCurrentText("Comment")
+    assert dialog.form.plan().columns == {sheet: Columns(0, 1)}
+    dialog.form.start_button.click()
+    assert [row.finding.reason for row in settle(dialog).page.table.rows] == ["too_short"] * 2
+
+    drop(dialog, tmp_path / "gone.xlsx")
+    assert window.say("error.not_found") in settle(dialog).form.columns.problem.text()
+    assert not columns.essay.isVisible()
+
+
+def test_deleting_asks_first_and_leaves_nothing(qtbot, open_window, begin, settle, tmp_path, home):
+    paths = [tmp_path / "a.txt", tmp_path / "b.txt"]
+    for path in paths:
+        path.write_text("An unmistakable sentence.")
+    dialog = settle(begin(open_window(), *paths))
+    history = dialog.history
+    dialog.page.bar.back.click()
+    dialog.form.start_button.click()
+    settle(dialog).page.bar.back.click()
+    settle(dialog).history.delete_button.click()
+    qtbot.keyClick(on_show(dialog, QMessageBox), Qt.Key.Key_Return)
+    assert settle(dialog).history.model.rowCount() == 2
+    for button, left in ((history.delete_button, 1), (history.delete_all_button, 0)):
+        assert b"unmistakable" in (home / "scans.sqlite").read_bytes()
+        button.click()
+        answer(dialog, "Delete")
+        assert settle(dialog).history.model.rowCount() == left
+    assert not any(b"unmistakable" in path.read_bytes() for path in home.iterdir())
+    assert all(path.exists() for path in paths)
+
+
+def test_what_is_missing_is_offered(open_window, begin, make_class, tmp_path):
+    dialog = begin(open_window(engine=Engine(ModelFolder(tmp_path / "models"))), make_class(1))
+    on_show(dialog, ModelsDialog).reject()
+    assert dialog.form.isVisible()
+    dialog.form.use_endpoint.click()
+    on_show(dialog, SettingsDialog).reject()
+    assert not dialog.form.use_endpoint.isChecked()
