@@ -28,6 +28,8 @@ def save_tiny_kobart(folder, text, bare=False):
     config = BartConfig(vocab_size=400, d_model=64, max_position_embeddings=1026, init_std=0.1, **sizes, **ids)
     torch.manual_seed(0)
     model = BartForConditionalGeneration(config).eval()
+    with torch.no_grad():  # A random decoder would hardly look at its source.
+        model.model.decoder.layers[0].encoder_attn.out_proj.weight *= 20
     if bare:
         model.model.save_pretrained(folder)
     else:

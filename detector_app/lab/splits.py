@@ -23,7 +23,7 @@ HUMAN_SOURCES = {
     "ko_bookathon_literary": (3, 200),
     "ko_thesis_abstract": (3, 144),
     "ko_news": (3, 100),
-    "ko_woowa": (TEST, 500),
+    "ko_woowa": (TEST, 320),
     "ko_learner_cau": (TEST, 242),
     "en_ellipse": (0, 300),
     "en_wsj_opinion": (0, 100),
@@ -41,7 +41,7 @@ HUMAN_SOURCES = {
     "en_admission": (3, 28),
     "en_apt_eval": (3, 150),
     "en_hippocorpus": (TEST, 160),
-    "en_persuade": (TEST, 400),
+    "en_persuade": (TEST, 300),
 }
 # Source: how many of its other models' texts are used. The encoder's time is what limits these.
 LLM_SOURCES = {

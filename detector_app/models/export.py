@@ -43,7 +43,7 @@ class _Recorder:
 
 
 def _readings(model: Model, purpose: str) -> Floats:
-    """What the app asks of the model, for the built-in sentences."""
+    """The embeddings or the drops of the built-in sentences."""
     probes = tomllib.loads(resource("probes", "export.toml").read_text("utf-8"))
     readings = []
     for text in (text for language in model.spec.languages for text in probes[language][purpose]):
@@ -52,7 +52,7 @@ def _readings(model: Model, purpose: str) -> Floats:
         elif isinstance(model, Scorer):
             spans = words(text)
             readings += [model.drops(text, spans, range(first, len(spans), 8)) for first in (0, 3, 6)]
-            readings.append(np.array([model.similarity(text, text)]))
+            model.similarity(text, text)  # The quantiser must also see a text with nothing deleted.
     return np.concatenate(readings)
 
 
