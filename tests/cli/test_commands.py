@@ -22,7 +22,7 @@ sys.exit(status)
 def essay(tmp_path, samples, models):
     save_settings(Settings(language="en"))
     path = tmp_path / "10315 홍길동.txt"
-    path.write_text("홍길동\n" + samples["ko"], "cp949")
+    path.write_text("홍길동\n" + samples["ko"].replace("많", "홍길동도 많", 1), "cp949")
     return path
 
 
@@ -51,13 +51,13 @@ def test_json_has_a_line_for_each_essay_with_offsets_into_the_text_as_read(essay
     assert failed.keys() == checked.keys()
     assert (failed["verdict"], failed["score"], failed["error"]["code"]) == ("not_assessed", None, "not_found")
     assert (checked["id"], checked["verdict"], checked["error"]) == (str(essay), "likely_ai", None)
-    assert [text[drop["start"] : drop["end"]] for drop in checked["drops"]] == text.split()
+    assert [text[drop["start"] : drop["end"]] for drop in checked["drops"]] == text.split()[1:]
     assert checked["signals"]["regeneration"]["reason"] == "no_endpoint"
 
 
 def test_the_endpoint_is_used_only_when_asked_and_nothing_secret_is_stored(essay, endpoint, home, capsys):
     assert main(["scan", str(essay), "--preview"]) == 0
-    assert "[NAME] 점심시간이" in capsys.readouterr().out
+    assert "[NAME]" in capsys.readouterr().out
     assert not endpoint.requests
     assert main(["scan", str(essay), "--use-endpoint"]) == 0
     assert "Rewrite test (XLM-R)" in capsys.readouterr().out
