@@ -80,7 +80,7 @@ def test_a_real_weak_server_is_shown_and_not_counted(
 
 def test_nothing_is_sent_before_consent(open_window, paste_and_check, finish, samples, scripted_server):
     window = open_window("en", scripted_server.endpoint)
-    consent = paste_and_check(window, "Name: Jane Doe\n" + samples["en"])
+    consent = paste_and_check(window, f"Name: Jane Doe\n{samples['en']} I, Jane Doe, think so too.")
     assert "127.0.0.1" in consent.destination.text()
     assert "[NAME]" in consent.text.toPlainText()
     assert "Jane" not in consent.text.toPlainText()

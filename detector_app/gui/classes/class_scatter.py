@@ -75,11 +75,12 @@ class ClassScatter(Plot):
             cloud.setOpacity(0.55)
         for outcome, symbol, fill in zip(_OUTCOMES, ("t1", "d", "s"), (c.machine, c.heat, c.card), strict=True):
             item = self.add(outcome, [], symbol, 11 if symbol == "s" else 15, fill, c.text)
+            item.setZValue(len(_OUTCOMES) - _OUTCOMES.index(outcome))
             item.opts.update(hoverable=True, tip=None)
             item.sigClicked.connect(self._clicked)
             item.sigHovered.connect(self._hovered)
         self.add("chosen", [], "o", 20, None, c.accent).setPen(pyqtgraph.mkPen(c.accent, width=2))
-        self.series["chosen"].setZValue(-1)
+        self.series["chosen"].setZValue(len(_OUTCOMES) + 1)
         self._place_points()
 
     def _in_view(self) -> dict[int, tuple[Row, Point]]:

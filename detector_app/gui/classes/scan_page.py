@@ -31,7 +31,7 @@ from detector_app.scans.pace import ScanProgress
 from detector_app.scans.store import Store
 from detector_app.wording.catalogue import Wording
 
-_OVERVIEW_MS = 300
+_OVERVIEW_MS = 600
 """What is made from all the rows is redone this often at most, however fast they come."""
 
 
@@ -87,6 +87,8 @@ class ScanPage(QWidget):
         self.table.dataChanged.connect(self._rows_changed)
         self.roster.filtered.connect(self._show_overview)
         self.roster.chosen_changed.connect(self._rows_changed)
+        self.roster.chosen_changed.connect(self._show_overview)
+        self.review.note.refused.connect(self.failed)
         self.roster.view.activated.connect(self._show_evidence)
         self.chart.row_chosen.connect(self.roster.choose)
         self.shared.switch_wanted.connect(self._switch_shared)
@@ -200,7 +202,8 @@ class ScanPage(QWidget):
             self._store.set_due(self._scan.key, [row.key for row in self.table.rows if not row.error])
         except AppError as error:
             self.failed.emit(error)
-        self._load()
+            return
+        self._load()  # Shows the change, also if the models are missing.
         self.check()
 
     def _offer_exports(self) -> None:

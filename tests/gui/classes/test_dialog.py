@@ -162,7 +162,8 @@ def test_notes_outlive_the_window_and_reach_the_reports(
     page = settle(begin(window, make_class(2))).page
     page.roster.unreviewed.click()
     page.roster.choose(page.table.rows[1].key)
-    page.review.reviewed.click()
+    qtbot.waitUntil(page.roster.view.hasFocus)
+    qtbot.keyClick(page.roster.view, Qt.Key.Key_Space)
     qtbot.keyClicks(page.review.note, "=ask <b>Monday</b>")
     window.close()
 
@@ -180,7 +181,7 @@ def test_notes_outlive_the_window_and_reach_the_reports(
         message = on_show(settle(dialog), QMessageBox)
         assert str(out / name) in message.text()
         message.accept()
-    line = CalamineWorkbook.from_path(out / "class.xlsx", load_merged_cells=False).get_sheet_by_index(0).to_python()[2]
+    line = CalamineWorkbook.from_path(out / "class.xlsx").get_sheet_by_index(0, load_merged_cells=False).to_python()[2]
     assert {"김철수", "=ask <b>Monday</b>", page.table.index(1, Column.VERDICT).data()} <= set(line)
     assert "김철수" in (out / "class.csv").read_text("utf-8-sig")
     assert len(list(out.glob("*.pdf"))) == 3
