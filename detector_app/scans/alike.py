@@ -26,6 +26,9 @@ _BASELINE_ESSAYS = 300
 _COPY_CANDIDATES = 3
 _COPIED_SHARE = 0.5
 _BY_CHANCE = 0.1
+"""The pairs to expect in a class whose log distances are normal."""
+_OF_TYPICAL_DISTANCE = 0.5
+"""A small class can show too narrow a spread, so a pair must also be this much nearer than its typical pair."""
 
 
 def alike_pairs(store: Store, models: ModelFolder, scan: int, control: Control | None = None) -> tuple[Pair, ...]:
@@ -72,7 +75,8 @@ def unusual_pairs(keys: Sequence[int], vectors: Floats) -> Iterator[Pair]:
     sample = vectors[:: -(-len(keys) // _BASELINE_ESSAYS)]
     distances = _log_distance((sample @ sample.T)[np.triu_indices(len(sample), 1)])
     low, middle = np.quantile(distances, [NormalDist().cdf(-1), 0.5])
-    limit = middle + (middle - low) * NormalDist().inv_cdf(_BY_CHANCE / (len(keys) * (len(keys) - 1) / 2))
+    deviations = NormalDist().inv_cdf(_BY_CHANCE / (len(keys) * (len(keys) - 1) / 2))
+    limit = middle + min((middle - low) * deviations, np.log(_OF_TYPICAL_DISTANCE))
     for index in range(1, len(keys)):
         cosines = vectors[:index] @ vectors[index]
         if _log_distance(cosines).min() < limit:

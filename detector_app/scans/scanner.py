@@ -61,6 +61,7 @@ class Scanner:
             self._control.report(ScanProgress(Phase.READING, len(entries)))
         self._store.set_entries(self._scan, entries)
         self._store.set_shared(self._scan, shared_sentences(self._texts, plan.assignment))
+        self._store.set_due(self._scan, [work.row for work in self._due(self._template(), None)])
 
     def preview(self, endpoint: Endpoint) -> Preview:
         """Sends nothing."""

@@ -33,7 +33,8 @@ from detector_app.scans.shapes import (
 from detector_app.scans.summary import finding_of
 from detector_app.text.essay import Essay
 
-_OUT_OF_REACH = ("not_found", "empty_folder", "unreadable")
+_ABSENT = ("not_found", "empty_folder")
+_OUT_OF_REACH = (*_ABSENT, "unreadable")
 _SCANS = """
     SELECT scans.key, created, plan, shared, count(essays.key) AS total, total(due) AS due
     FROM scans LEFT JOIN essays ON scan = scans.key WHERE ?1 IS NULL OR scans.key = ?1
@@ -170,6 +171,9 @@ class Store:
                     db.execute(
                         "UPDATE essays SET digest = ?, due = ? WHERE key = ?", (entry.digest, not entry.error, key)
                     )
+            # A row that only said that nothing was there has no more to say.
+            absences = [(row.key,) for row in rows if row.error and row.error.code in _ABSENT and not row.note]
+            db.executemany("DELETE FROM essays WHERE key = ? AND vanished", absences)
             db.execute(_UNUSED_TEXTS, (scan,))
 
     def set_shared(self, scan: int, sentences: tuple[str, ...]) -> None:
@@ -285,7 +289,8 @@ def _hides_rows(entry: Entry, before: Entry | None, old: Sequence[Entry]) -> boo
     """Whether the file or folder that is out of reach was read before. Its rows then stand for it."""
     if before:
         return before.digest is not None
-    return any(str(one.source.id).startswith(str(entry.source.id)) for one in old)
+    inside = tuple(f"{entry.source.id}{separator}" for separator in "/\\:")
+    return any(str(one.source.id).startswith(inside) for one in old)
 
 
 def _drop_result(db: sqlite3.Connection, row: int, error: AppError | None) -> None:

@@ -30,6 +30,7 @@ _MARK = "\0"
 _KOREAN = rf"(?:{lists.KOREAN_SURNAMES})[가-힣]{{1,2}}"
 _SURE_KOREAN = rf"(?:{lists.KOREAN_SURNAMES})[{lists.KOREAN_GIVEN_SYLLABLES}]{{2}}"
 _LATIN_WORD = r"\p{Latin}+(?:['’-]\p{Latin}+)*"
+_PARTICLE_IN_A_TITLE = "[의와과에로를는가도] [가-힣|]"
 # What files are called, beside what essays are.
 _FILE_WORDS = frozenset(
     "최종 최종본 원고 원본 제출용 제출본 제출물 수정본 문서 한글 발표문 방학 주차 차시 정답 양식 안내 안내문 연습 "  # noqa: SIM905
@@ -37,6 +38,7 @@ _FILE_WORDS = frozenset(
 )
 _TITLE_WORDS = _FILE_WORDS | lists.KOREAN_WORDS | lists.ENGLISH_WORDS
 _MENTIONS_OF_A_SUBJECT = 3
+_LONGEST_NAME_LINE = 24
 _OPENING = 20_000
 
 
@@ -58,6 +60,8 @@ def student_of(submission: Submission) -> Student:
     same = [one for one in found if one.name == student.name and one.number]
     folders = [part for part in parts[:owner] if not part.lower().endswith(".zip")]
     group = _first(one.group for one in (student, *reversed(found))) or "/".join(folders)
+    if group.isdigit() and (grade := regex.search(rf"{_GRADE} ?학년", "/".join(folders))):
+        group = f"{grade['grade']}-{group}"
     return Student(student.name, student.number or _first(one.number for one in same), group)
 
 
@@ -135,7 +139,8 @@ def _from_file_name(stem: str, text: str) -> Student:
     ]
     name = max(candidates, key=lambda candidate: candidate[:2])[2] if candidates else ""
     # Without a name, a number may be a date or a count.
-    return replace(student, name=name) if name or student.group or stem == student.number else Student()
+    sure = name or rest == _MARK or (student.group and not regex.search(r"(?<!\d)\d{4}(?!\d)", stem)) or "반" in stem
+    return replace(student, name=name) if sure else Student()
 
 
 def _candidates(field: str, number_set_off: bool) -> Iterable[tuple[str, bool]]:
@@ -147,20 +152,20 @@ def _candidates(field: str, number_set_off: bool) -> Iterable[tuple[str, bool]]:
     for match in regex.finditer(rf"[가-힣]+|{_LATIN_WORD}(?:(?:[ _.]|[,.] ){_LATIN_WORD})*", field):
         before, after = field[: match.start()].rstrip(" _.-"), field[match.end() :].lstrip(" _.-")
         beside = before.endswith(_MARK) or after.startswith(_MARK) or (number_set_off and match[0] == field)
-        yield regex.sub(r"_|\.(?! )", " ", match[0]), beside
+        if beside or not regex.match(_PARTICLE_IN_A_TITLE, field, pos=match.end() - 1):
+            yield regex.sub(r"_|\.(?! )", " ", match[0]), beside
 
 
 def _is_name(name: str, numbered: bool, set_off: bool, text: str) -> bool:
     """A name that the essay keeps coming back to is its subject: 이순신, Harry Potter."""
+    prose = "\n".join(line for line in text.splitlines() if len(line) > _LONGEST_NAME_LINE)
     if regex.match("[가-힣]", name):
         sure = bool(regex.fullmatch(_SURE_KOREAN, name))
         if not regex.fullmatch(_KOREAN, name) or (sure and numbered):
             return sure
-        return (sure or numbered) and text.count(name) < _MENTIONS_OF_A_SUBJECT
+        return (sure or numbered) and prose.count(name) < _MENTIONS_OF_A_SUBJECT
     words = regex.findall(_LATIN_WORD, name)
-    if len(words) > 4 or max(len(regex.findall(rf"\b{word.title()}\b", text)) for word in words) >= (
-        _MENTIONS_OF_A_SUBJECT
-    ):
+    if len(words) > 4 or any(prose.count(word.title()) >= _MENTIONS_OF_A_SUBJECT for word in words if word[2:]):
         return False
     ends = {words[0].lower(), words[-1].lower()}
     ordinary = any(regex.search(rf"\b{word.lower()}\b", text) for word in words)
