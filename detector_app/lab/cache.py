@@ -54,13 +54,13 @@ class CachedModels(ModelFolder):
         return replace(model, run=run)
 
     def style_features(self, texts: Sequence[str]) -> Floats:
-        """The passages' `pooled` states. The states are kept in half precision, since there are gigabytes of them."""
+        """The passages' `pooled` states. Only those are kept, since the states themselves would take gigabytes."""
         encoder = super().load(XLMR)
         assert isinstance(encoder, EncoderScorer)
 
         def features(text: str) -> Floats:
-            name = f"states-{encoder.fingerprint}\0{text}".encode()
-            return pooled(self._remembered(name, lambda: encoder.states(text).astype(np.float16)))
+            name = f"pooled-{encoder.fingerprint}\0{text}".encode()
+            return self._remembered(name, lambda: pooled(encoder.states(text)))
 
         return np.array(list(each("passages", features, texts)))
 

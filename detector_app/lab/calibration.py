@@ -18,7 +18,7 @@ from detector_app.verdict.profile import Band, Cloud, CloudPoint, Fusion, Profil
 BAND_EDGES = {"ko": (250, 500, 1000), "en": (100, 200, 400)}
 """Where each band of lengths begins. A shorter essay than the first is not assessed."""
 
-_PASSAGE_RATE = 0.07
+_PASSAGE_RATE = 0.06
 _NOVELTY_RATE = 0.003
 _CLOUD_SIZE = 150
 

@@ -18,6 +18,9 @@ from detector_app.models.registry import XLMR
 from detector_app.signals.style import Style, summarise
 from detector_app.signals.style_head import BUCKETS, StyleHead, gram_buckets, plain
 
+_WITHIN_ESSAY = 0.7
+_COMMON_GRAM = 0.0015  # An n-gram in fewer of the passages than this tells of the topic, not the writer.
+
 
 @dataclass(frozen=True)
 class Examples:
@@ -45,15 +48,34 @@ class Examples:
         return summarise(head, XLMR.name, self.features[rows], self.buckets[rows])
 
     @cached_property
-    def essay_features(self) -> Floats:
-        return np.array([self.features[self.passages_of(index)].mean(0) for index in range(len(self.items))])
+    def scale(self) -> tuple[Floats, Floats]:
+        """Each feature's centre and spread."""
+        return self.features.mean(0), self.features.std(0)
+
+    @cached_property
+    def essays(self) -> Floats:
+        """Each item's mean features, standardised."""
+        means = np.array([self.features[self.passages_of(index)].mean(0) for index in range(len(self.items))])
+        standardised: Floats = (means - self.scale[0]) / self.scale[1]
+        return standardised
+
+    @cached_property
+    def damped(self) -> Floats:
+        """Standardised, and drawn towards the essay's mean: a verdict averages such differences away."""
+        passages = (self.features - self.scale[0]) / self.scale[1]
+        damped: Floats = _WITHIN_ESSAY * passages + (1 - _WITHIN_ESSAY) * self.by_row(self.essays)
+        return damped
+
+    @cached_property
+    def common_buckets(self) -> Ids:
+        return np.flatnonzero(np.bincount(np.concatenate(self.buckets)) >= _COMMON_GRAM * len(self.buckets))
 
     @cached_property
     def grams(self) -> Any:
-        """A sparse matrix, scaled as `StyleHead.scores` scales a passage's n-grams."""
+        """A sparse matrix of the common n-grams, scaled as `StyleHead.scores` scales a passage's."""
         counts = np.array([len(buckets) for buckets in self.buckets])
         parts = (np.repeat(counts**-0.5, counts), np.concatenate(self.buckets), np.concatenate([[0], counts.cumsum()]))
-        return sparse.csr_matrix(parts, shape=(len(counts), BUCKETS))
+        return sparse.csr_matrix(parts, shape=(len(counts), BUCKETS))[:, self.common_buckets]
 
 
 def gather_examples(language: str, items: Sequence[Item], models: CachedModels) -> Examples:

@@ -13,7 +13,7 @@ from detector_app.signals.style_head import StyleHead, gram_buckets, plain, pool
 from detector_app.text.essay import Essay
 
 SUBSTANTIAL_SHARE = 1 / 3
-_PART_PENALTY = 1.0
+_PART_PENALTY = 0.5
 
 
 @dataclass(frozen=True)

@@ -35,7 +35,6 @@ def gram_buckets(text: str, language: str) -> Ids:
 
 def pooled(states: Floats) -> Floats:
     """A passage's token states as one vector: their mean, their spread about it, and the closing token's state."""
-    states = states.astype(np.float32)
     mean = states.mean(0)
     return np.concatenate([mean, np.abs(states - mean).mean(0), states[-2]])
 

@@ -12,6 +12,7 @@ from detector_app.verdict.passages import flag_passages
 from detector_app.verdict.profile import Band, Fusion, Profile
 
 _LONGEST_TITLES = 200
+_FEWEST_TO_TELL_THE_LANGUAGE = 100
 
 
 class Outcome(StrEnum):
@@ -61,7 +62,7 @@ class Verdict:
 
 def why_not_assessed(essay: Essay, profile: Profile | None) -> Reason | None:
     """What can be told before any model runs."""
-    if essay.passages and profile is None:
+    if profile is None and len(essay.normalised.text) >= _FEWEST_TO_TELL_THE_LANGUAGE and essay.passages:
         return Reason.LANGUAGE_NOT_CALIBRATED
     if profile is None or essay.length < profile.min_length:
         unjudged = sum(span.end - span.start for span in essay.left_out)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-SWITCH_COST = 1.0
+SWITCH_COST = 0.5
 
 
 def flag_passages(scores: Sequence[float], threshold: float) -> tuple[bool, ...]:

@@ -40,13 +40,14 @@ def test_every_word_gets_a_drop_at_its_place_in_the_original(engine, samples, la
     ("text", "reason"),
     [
         ("", "too_short"),
+        ("Fine.", "too_short"),
         ("I went to the park with my brother, and it was fun.", "too_short"),
         ("오늘은 동생과 공원에 갔다. 재미있었다.", "too_short"),
         (FRENCH * 5, "language_not_calibrated"),
         ("12.5, 13.1, 14.9, 15.2\n" * 100, "not_prose"),
         ("the cat is on the mat. " * 100, "not_prose"),
     ],
-    ids=["empty", "short-en", "short-ko", "french", "figures", "repeated"],
+    ids=["empty", "word", "short-en", "short-ko", "french", "figures", "repeated"],
 )
 def test_what_cannot_be_judged_says_why_and_is_not_sent(engine, client, scripted_server, text, reason):
     verdict = engine.check(Request(text, client=client)).verdict
