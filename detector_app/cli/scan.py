@@ -12,6 +12,7 @@ from detector_app.cli.records import failure_record, result_record
 from detector_app.cli.reports import check_reports, write_reports
 from detector_app.cli.terminal import show, tell
 from detector_app.engine.check import Engine
+from detector_app.engine.consultation import request_count
 from detector_app.engine.service import Service
 from detector_app.errors import AppError
 from detector_app.llm.endpoint import Endpoint
@@ -102,7 +103,7 @@ def _print_row(say: Wording, options: Namespace, store: Store, models: ModelFold
 def _show_preview(say: Wording, rows: list[Row], preview: Preview, endpoint: Endpoint) -> int:
     for row in rows:
         if sent := preview.outgoing.get(row.key):
-            show_row(row, destination_words(say, endpoint, sent), sent.assignment, *sent.passages)
+            show_row(row, destination_words(say, endpoint, request_count([sent])), sent.assignment, *sent.passages)
         else:
             show_row(row, say.error(row.error) if row.error else say("outcome.not_assessed"))
     show(say("command.requests", count=preview.requests))

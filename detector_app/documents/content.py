@@ -43,4 +43,4 @@ def essay_text(text: str, pictures: int = 0) -> str:
 
 
 def no_text(pictures: int = 0) -> AppError:
-    return AppError("no_text", str(pictures))
+    return AppError("no_text", "pictures" if pictures else "")

@@ -31,10 +31,11 @@ class Kind(Enum):
         return limits.get(self, MAX_DOCUMENT_BYTES)
 
 
+SHEET_SUFFIXES = (".csv", ".tsv", ".xlsx")
 _UNSIGNED = {
     **dict.fromkeys((".hwp", ".hwpx", ".docx", ".doc", ".odt", ".rtf", ".pdf", ".txt", ".md", ".zip"), Kind.TEXT),
     **dict.fromkeys((".html", ".htm"), Kind.HTML),
-    **dict.fromkeys((".csv", ".tsv", ".xlsx"), Kind.CSV),
+    **dict.fromkeys(SHEET_SUFFIXES, Kind.CSV),
     ".jsonl": Kind.JSONL,
 }
 """What a file with this suffix is when it has no signature."""

@@ -7,9 +7,9 @@ from typing import Self
 
 from detector_app.cancel import CancelToken
 from detector_app.engine.result import EndpointReport, Progress, Stage
-from detector_app.llm import outgoing
+from detector_app.llm import outgoing, prompts
 from detector_app.llm.client import LlmClient
-from detector_app.llm.echo import echo_check
+from detector_app.llm.echo import echo_check, probes
 from detector_app.llm.endpoint import EndpointError
 from detector_app.llm.generate import generate
 from detector_app.text.essay import Essay
@@ -18,6 +18,13 @@ from detector_app.text.essay import Essay
 def outgoing_of(essay: Essay, assignment: str, names: Sequence[str]) -> outgoing.Outgoing:
     """All that would be sent, masked."""
     return outgoing.prepare(essay.original, [p.text for p in essay.passages], essay.language, assignment, names)
+
+
+def request_count(essays: Sequence[outgoing.Outgoing]) -> int:
+    """With nothing cached. A class shares the answers to a given assignment, and the echo check."""
+    references = [prompts.reference(sent.language, sent.assignment, sent.essay) for sent in essays if sent.assignment]
+    echoes = sum(len(probes(language)) for language in {sent.language for sent in essays})
+    return sum(sent.request_count for sent in essays) - len(references) + len(set(references)) + echoes
 
 
 class Consultation:

@@ -6,7 +6,7 @@ from PySide6.QtCore import QMimeData, Signal
 from PySide6.QtGui import QTextCursor
 from PySide6.QtWidgets import QPlainTextEdit
 
-from detector_app.documents.sources import SUFFIXES
+from detector_app.documents.kinds import SHEET_SUFFIXES, SUFFIXES
 from detector_app.errors import AppError
 from detector_app.text.essay import MAX_CHARACTERS
 from detector_app.wording.catalogue import Wording
@@ -21,7 +21,7 @@ def file_filter(say: Wording) -> str:
 
 
 def is_sheet(path: Path) -> bool:
-    return path.suffix.lower() in (".csv", ".tsv", ".xlsx")
+    return path.suffix.lower() in SHEET_SUFFIXES
 
 
 def is_class(paths: list[Path]) -> bool:

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QDialog, QProgressBar, QSplitter, QVBoxLayout, QWi
 
 from detector_app.cancel import CancelToken
 from detector_app.engine.check import Engine, Request
+from detector_app.engine.consultation import request_count
 from detector_app.engine.result import Progress, Result
 from detector_app.engine.service import Service
 from detector_app.errors import AppError
@@ -101,7 +102,9 @@ class MainWindow(QWidget):
         endpoint = self.essay.use_endpoint.chosen()
         outgoing = self._engine.preview(request) if endpoint else None
         if endpoint and outgoing:
-            dialog = ConsentDialog(self, self.say, destination_words(self.say, endpoint, outgoing), [outgoing])
+            dialog = ConsentDialog(
+                self, self.say, destination_words(self.say, endpoint, request_count([outgoing])), [outgoing]
+            )
             dialog.finished.connect(partial(self._consented, request, endpoint))
             open_dialog(dialog)
         else:

@@ -31,7 +31,7 @@ def summary_counts(say: Wording, summary: Summary) -> list[tuple[str, int]]:
 
 def chance_words(say: Wording, summary: Summary) -> str:
     """Empty if no essay was assessed."""
-    return say("report.by_chance", count=f"{max(summary.by_chance, 0.01):.2f}") if summary.by_chance else ""
+    return say("report.by_chance", count=f"{max(summary.by_chance, 0.01):.2g}") if summary.by_chance else ""
 
 
 def shared_heading(say: Wording, plan: Plan) -> str:

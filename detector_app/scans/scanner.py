@@ -7,11 +7,10 @@ from importlib.metadata import version
 
 from detector_app.documents.sources import submissions
 from detector_app.engine.check import Engine, Request
+from detector_app.engine.consultation import request_count
 from detector_app.engine.result import EndpointReport, Result
 from detector_app.errors import AppError
-from detector_app.llm import prompts
 from detector_app.llm.client import LlmClient
-from detector_app.llm.echo import probes
 from detector_app.llm.endpoint import FINAL_CODES, Endpoint
 from detector_app.llm.outgoing import Outgoing
 from detector_app.logs import log_unexpected
@@ -70,7 +69,7 @@ class Scanner:
             self._control.between_essays()
             if sent := self._engine.preview(replace(template, text=self._store.text(self._scan, work.digest))):
                 outgoing[work.row] = sent
-        return Preview(outgoing, _request_count(list(outgoing.values())))
+        return Preview(outgoing, request_count(list(outgoing.values())))
 
     def check(self, client: LlmClient | None = None) -> Iterator[Row]:
         """Yields every row in order: at once if it needs no check, else when it is checked and stored."""
@@ -158,10 +157,3 @@ def _versions(result: Result, app: str, fingerprints: dict[str, str]) -> Version
     used = {reading.model for reading in result.readings if isinstance(reading, Measurement)}
     models = {name: fingerprint for name, fingerprint in fingerprints.items() if name in used}
     return Versions(app, models, fingerprints.get(f"profile {result.essay.language}"))
-
-
-def _request_count(outgoing: list[Outgoing]) -> int:
-    """A class shares the answers to a given assignment, and the echo check."""
-    references = [prompts.reference(sent.language, sent.assignment, sent.essay) for sent in outgoing if sent.assignment]
-    echoes = sum(len(probes(language)) for language in {sent.language for sent in outgoing})
-    return sum(sent.request_count for sent in outgoing) - len(references) + len(set(references)) + echoes

@@ -22,4 +22,6 @@ class Wording:
         return self.sentences[key].format(**values)
 
     def error(self, error: AppError) -> str:
-        return self(f"error.{error.code}", detail=error.detail)
+        """A detail may have a sentence of its own, under `code_detail`."""
+        particular = f"error.{error.code}_{error.detail}"
+        return self(particular if particular in self.sentences else f"error.{error.code}", detail=error.detail)

@@ -4,9 +4,7 @@ from dataclasses import dataclass
 
 from detector_app.engine.result import Result
 from detector_app.errors import AppError
-from detector_app.llm.echo import probes
 from detector_app.llm.endpoint import Endpoint
-from detector_app.llm.outgoing import Outgoing
 from detector_app.logs import log_unexpected
 from detector_app.models.install import InstallProgress
 from detector_app.paths import home_dir
@@ -76,9 +74,8 @@ def install_words(say: Wording, step: InstallProgress) -> str:
     return say(f"setup.{step.stage}", model=step.model, number=step.number, count=step.count)
 
 
-def destination_words(say: Wording, endpoint: Endpoint, outgoing: Outgoing) -> str:
+def destination_words(say: Wording, endpoint: Endpoint, requests: int) -> str:
     where = "consent.remote" if endpoint.leaves_machine else "consent.local"
-    requests = outgoing.request_count + len(probes(outgoing.language))
     return f"{say(where, host=endpoint.host, model=endpoint.model)} {say('consent.requests', count=requests)}"
 
 

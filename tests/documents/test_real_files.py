@@ -31,7 +31,7 @@ def test_each_gives_its_outcome(entry, misnamed, tmp_path):
 
 def test_a_scan_is_told_from_an_empty_file():
     scan, blank = submissions([FOLDER / "tika__testOCR.pdf", FOLDER / "hwplib__blank.hwp"])
-    assert (scan.text.detail, blank.text.detail) == ("1", "0")
+    assert (scan.text.detail, blank.text.detail) == ("pictures", "")
 
 
 def test_an_unfilled_prompt_is_not_text():

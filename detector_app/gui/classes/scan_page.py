@@ -20,7 +20,7 @@ from detector_app.gui.classes.run_bar import Activity, RunBar
 from detector_app.gui.classes.shared_view import SharedView
 from detector_app.gui.classes.summary_card import SummaryCard
 from detector_app.gui.classes.table_model import ClassTable
-from detector_app.gui.classes.words import destination, paths_name, progress_words
+from detector_app.gui.classes.words import paths_name, progress_words
 from detector_app.gui.consent_dialog import SEND, ConsentDialog
 from detector_app.gui.models_dialog import ensure_models
 from detector_app.gui.widgets import open_dialog, tell
@@ -30,6 +30,7 @@ from detector_app.scans.model import Pair, Row, Scan
 from detector_app.scans.pace import ScanProgress
 from detector_app.scans.store import Store
 from detector_app.wording.catalogue import Wording
+from detector_app.wording.results import destination_words
 
 _OVERVIEW_MS = 600
 """What is made from all the rows is redone this often at most, however fast they come."""
@@ -141,7 +142,7 @@ class ScanPage(QWidget):
             case Snapshot():
                 self._show(update)
             case Question(endpoint, preview):
-                where = destination(self._say, endpoint, preview.requests)
+                where = destination_words(self._say, endpoint, preview.requests)
                 dialog = ConsentDialog(self.window(), self._say, where, list(preview.outgoing.values()))
                 dialog.finished.connect(partial(self._consented, endpoint))
                 open_dialog(dialog)

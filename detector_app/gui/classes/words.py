@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from detector_app.errors import AppError
-from detector_app.llm.endpoint import Endpoint
 from detector_app.reports.summary import row_cautions, student_label
 from detector_app.scans.model import Row
 from detector_app.scans.pace import ScanProgress
@@ -36,7 +35,7 @@ def state_name(say: Wording, state: str) -> str:
 
 def state_words(say: Wording, row: Row) -> str:
     if row.error and row.error.code in _STUDENT_CAN_MEND:
-        empty = row.error.code == "no_text" and row.error.detail == "0"
+        empty = row.error.code == "no_text" and row.error.detail != "pictures"
         return say(f"ask.{'empty' if empty else row.error.code}")
     reason = row.finding.reason if row.finding and row.finding.outcome == Outcome.NOT_ASSESSED else None
     words = say(f"unassessed.{reason}") if reason else state_name(say, state_of(row))
@@ -56,13 +55,6 @@ def explanation(say: Wording, row: Row) -> list[str]:
 def paths_name(say: Wording, paths: Sequence[Path]) -> str:
     first, *others = paths
     return say("classes.several", name=first.name, count=len(others)) if others else first.name or str(first)
-
-
-def destination(say: Wording, endpoint: Endpoint, requests: int) -> str:
-    where = say(
-        "consent.remote" if endpoint.leaves_machine else "consent.local", host=endpoint.host, model=endpoint.model
-    )
-    return f"{where} {say('consent.requests', count=requests)}"
 
 
 def progress_words(say: Wording, progress: ScanProgress) -> str:

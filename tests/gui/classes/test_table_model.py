@@ -86,7 +86,7 @@ def test_filtering(wanted, left):
 
 
 def test_a_row_says_what_to_ask_for_and_a_share_is_of_the_text():
-    table, _ = shown_of([*ROWS, make(7, error=AppError("no_text", "0")), make(8, error=AppError("no_text", "2"))])
+    table, _ = shown_of([*ROWS, make(7, error=AppError("no_text")), make(8, error=AppError("no_text", "pictures"))])
     assert [table.index(place, Column.VERDICT).data() for place in (2, 5, 6, 7)] == [
         "Locked: ask for an unlocked copy",
         "Not assessed: too short",
