@@ -17,7 +17,7 @@ from detector_app.models.installed import ModelFolder
 from detector_app.models.registry import MODELS
 from detector_app.paths import resource
 from detector_app.signals import cohesiveness, reference, regeneration, style
-from detector_app.signals.base import Measurement, Missing, Reading, Signal
+from detector_app.signals.base import REMOTE_SIGNALS, Measurement, Missing, Reading, Signal
 from detector_app.signals.style_head import load_head
 from detector_app.text.essay import Essay, prepare
 from detector_app.verdict.decide import Outcome, Verdict, decide, why_not_assessed
@@ -93,7 +93,7 @@ class Engine:
         ):
             local = self._local_readings(essay, scorers, cancel, report)
             waiting = "pending" if asked else "no_endpoint"
-            absent = (Missing(Signal.REGENERATION, waiting), Missing(Signal.REFERENCE, waiting))
+            absent = [Missing(signal, waiting) for signal in REMOTE_SIGNALS]
             result = Result(essay, decide(profile, essay.length, _measured(local)), profile, (*local, *absent))
             yield result
             if request.details:
@@ -132,7 +132,7 @@ class Engine:
     ) -> list[Reading]:
         made = endpoint.generations
         if made is None:
-            return [Missing(Signal.REGENERATION, "no_reply"), Missing(Signal.REFERENCE, "no_reply")]
+            return [Missing(signal, "no_reply") for signal in REMOTE_SIGNALS]
         embedder = self.models.embedder(essay.language)
         return [
             *dict.fromkeys(regeneration.measure(made.rewrites, scorer, cancel) for scorer in scorers),

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from detector_app.llm.generate import Generations
-from detector_app.signals.base import Measurement, Missing, Reading, Signal
+from detector_app.signals.base import REMOTE_SIGNALS, Measurement, Missing, Reading, Signal
 from detector_app.signals.cohesiveness import Drops
 from detector_app.text.essay import Essay
 from detector_app.text.spans import Span, without
@@ -70,7 +70,7 @@ class Result:
             return reading.reason
         if reading.key in self.verdict.contributions:
             return None
-        remote = reading.signal in (Signal.REGENERATION, Signal.REFERENCE)
+        remote = reading.signal in REMOTE_SIGNALS
         return "weak_endpoint" if remote and self.endpoint and not self.endpoint.passed_echo_check else "not_calibrated"
 
     @property

@@ -1,9 +1,9 @@
 """Makes a profile from the scores that each source got while it was left out of training."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import product
+from itertools import pairwise, product
 from random import Random
 
 import numpy as np
@@ -13,7 +13,7 @@ from detector_app.lab.observations import Keys, Observation
 from detector_app.lab.thresholds import band, conformal_threshold
 from detector_app.signals.style import essay_score
 from detector_app.verdict.decide import contributions
-from detector_app.verdict.profile import Band, Cloud, CloudPoint, Fusion, Profile, Term
+from detector_app.verdict.profile import Cloud, CloudPoint, Fusion, Profile, Term
 
 BAND_EDGES = {"ko": (250, 500, 1000), "en": (100, 200, 400)}
 """Where each band of lengths begins. A shorter essay than the first is not assessed."""
@@ -21,6 +21,11 @@ BAND_EDGES = {"ko": (250, 500, 1000), "en": (100, 200, 400)}
 _PASSAGE_RATE = 0.06
 _NOVELTY_RATE = 0.003
 _CLOUD_SIZE = 150
+_SHARES = (0.1, 0.25, 0.5, 1.0)
+"""Of their fitted weights, the other signals keep the share that catches most at the threshold.
+
+A signal can help on average and still lift the very writers who set the threshold.
+"""
 
 
 @dataclass(frozen=True)
@@ -62,18 +67,35 @@ def fit_terms(observations: Sequence[Observation], keys: Sequence[str]) -> dict[
 def _fusion(language: str, observations: Sequence[Observation], used: list[str], keys: Keys) -> Fusion:
     """Few texts have an endpoint's signals, so the fusions that use them have one band for all lengths."""
     having = [o for o in observations if o.values.keys() >= set(used)]
-    unbanded = Fusion(terms=fit_terms(having, used), bands=())
     local = set(used) <= {keys.style, keys.cohesiveness}
     edges = BAND_EDGES[language][: None if local else 1]
     people = [o for o in (observations if local else having) if not o.item.is_llm]
     people = _with_borrowed(people, keys.cohesiveness)
-    bands: list[Band] = []
-    for shortest, longest in zip(edges, (*edges[1:], np.inf), strict=True):
-        scores = defaultdict(list)
-        for sample in _of_length(people, shortest, longest):
-            scores[sample.source].append(sum(contributions(unbanded, sample.values).values()))
-        bands.append(band(shortest, scores))
-    return Fusion(terms=unbanded.terms, bands=tuple(bands))
+    samples = {edge: list(_of_length(people, edge, limit)) for edge, limit in pairwise((*edges, np.inf))}
+    fitted = fit_terms(having, used)
+
+    def shrunk(share: float) -> Fusion:
+        terms = {
+            key: term if key == keys.style else Term(weight=round(share * term.weight, 4), centre=term.centre)
+            for key, term in fitted.items()
+        }
+        bands = []
+        for edge, own in samples.items():
+            scores = defaultdict(list)
+            for sample in own:
+                scores[sample.source].append(score(terms, sample.values))
+            bands.append(band(int(edge), scores))
+        return Fusion(terms=terms, bands=tuple(bands))
+
+    def catches(fusion: Fusion) -> int:
+        texts = [o for o in having if o.item.is_llm]
+        return sum(score(fusion.terms, o.values) > fusion.band(o.item.record.essay.length).likely_ai for o in texts)
+
+    return max(map(shrunk, _SHARES), key=catches)
+
+
+def score(terms: Mapping[str, Term], values: Mapping[str, float]) -> float:
+    return sum(contributions(terms, values).values())
 
 
 def _with_borrowed(people: Sequence[Observation], key: str) -> list[Observation]:
@@ -84,7 +106,7 @@ def _with_borrowed(people: Sequence[Observation], key: str) -> list[Observation]
     return [replace(o, values={key: random.choice(donors.get(o.item.source, anyone))} | o.values) for o in people]
 
 
-def _of_length(people: Sequence[Observation], shortest: int, longest: float) -> Iterator[_Sample]:
+def _of_length(people: Sequence[Observation], shortest: float, longest: float) -> Iterator[_Sample]:
     """Each essay once, if it is long enough. One that is too long gives a run of its passages instead."""
     for observation in people:
         item, scores = observation.item, observation.style.by_passage

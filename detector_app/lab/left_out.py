@@ -12,7 +12,7 @@ from sklearn.metrics import roc_auc_score
 
 from detector_app.cancel import CancelToken
 from detector_app.lab.cache import CachedModels
-from detector_app.lab.calibration import fit_terms
+from detector_app.lab.calibration import fit_terms, score
 from detector_app.lab.dataset import Dataset
 from detector_app.lab.examples import Examples
 from detector_app.lab.fitting import FAMILIES, family_of, fit_head
@@ -22,8 +22,8 @@ from detector_app.lab.tables import VERDICT_COLUMNS, Judged, line, rate, table, 
 from detector_app.lab.training import Training, cross_train
 from detector_app.signals import style
 from detector_app.signals.style import Style
-from detector_app.verdict.decide import Outcome, contributions, decide
-from detector_app.verdict.profile import Fusion, Profile
+from detector_app.verdict.decide import Outcome, decide
+from detector_app.verdict.profile import Profile
 
 _MAKERS = {
     "OpenAI": ("gpt", "o1-", "o3-", "o4-"),
@@ -139,8 +139,8 @@ def endpoint_gain(observations: Sequence[Observation], keys: Keys) -> Iterator[s
     def fused(name: str, needed: list[str], used: list[str]) -> str:
         having = [o for o in observations if o.values.keys() >= set(needed)]
         others = [[o for o in having if o.item.fold != fold] for fold in range(FOLDS)]
-        fusions = [Fusion(terms=fit_terms(rest, used), bands=()) for rest in others]
-        scores = [sum(contributions(fusions[o.item.fold], o.values).values()) for o in having]
+        terms = [fit_terms(rest, used) for rest in others]
+        scores = [score(terms[o.item.fold], o.values) for o in having]
         return _separation(name, [o.item.is_llm for o in having], scores)
 
     def alone(name: str, key: str, sign: int) -> str:

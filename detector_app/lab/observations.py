@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from detector_app.cancel import CancelToken
 from detector_app.lab.cache import CachedModels, each
-from detector_app.lab.corpus import CURRENT_MODEL, Record, stable_hash
+from detector_app.lab.corpus import Record, stable_hash
 from detector_app.lab.dataset import Dataset
 from detector_app.lab.splits import Item
 from detector_app.signals import cohesiveness, reference, regeneration
@@ -76,7 +76,7 @@ def observe(
 
 
 def _same_prompt_answer(record: Record, answers: list[Record]) -> str | None:
-    """Another model-written text on the same prompt, never the text's own mirror; a current model's if possible."""
+    """Another model-written text on the same prompt, never the text's own mirror; plainly asked if possible."""
     others = [answer for answer in answers if record.id not in (answer.id, answer.mirror_of)]
-    ranked = sorted(others, key=lambda other: (other.generator != CURRENT_MODEL, stable_hash(record.id + other.id)))
+    ranked = sorted(others, key=lambda other: (other.style not in (None, "plain"), stable_hash(record.id + other.id)))
     return ranked[0].text if ranked and record.prompt else None

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from detector_app.engine.result import Result
 from detector_app.scans.model import Finding, Row
-from detector_app.signals.base import Signal
+from detector_app.signals.base import REMOTE_SIGNALS, Measurement, Signal
 from detector_app.verdict.decide import ErrorRate, Outcome
 
 
@@ -55,7 +55,8 @@ def _flagged_share(result: Result) -> float:
 
 
 def _chance(result: Result) -> float | None:
-    fusion = result.profile.fusion_for(set(result.verdict.contributions)) if result.profile else None
+    local = {r.key for r in result.readings if isinstance(r, Measurement) and r.signal not in REMOTE_SIGNALS}
+    fusion = result.profile.fusion_for(local) if result.profile else None
     if fusion is None:
         return None
     band = fusion.band(result.essay.length)

@@ -11,6 +11,10 @@ class Signal(StrEnum):
     REFERENCE = "reference"
 
 
+REMOTE_SIGNALS = (Signal.REGENERATION, Signal.REFERENCE)
+"""Those that need an endpoint."""
+
+
 @dataclass(frozen=True)
 class Measurement:
     """A signal's subclass adds its evidence. Only a profile knows which way `value` points."""

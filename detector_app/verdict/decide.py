@@ -9,7 +9,7 @@ from detector_app.signals.base import Measurement
 from detector_app.signals.style import Style
 from detector_app.text.essay import Essay
 from detector_app.verdict.passages import flag_passages
-from detector_app.verdict.profile import Band, Fusion, Profile
+from detector_app.verdict.profile import Band, Profile, Term
 
 _LONGEST_TITLES = 200
 _FEWEST_TO_TELL_THE_LANGUAGE = 100
@@ -70,8 +70,8 @@ def why_not_assessed(essay: Essay, profile: Profile | None) -> Reason | None:
     return None
 
 
-def contributions(fusion: Fusion, values: Mapping[str, float]) -> dict[str, float]:
-    return {key: term.weight * (values[key] - term.centre) for key, term in fusion.terms.items()}
+def contributions(terms: Mapping[str, Term], values: Mapping[str, float]) -> dict[str, float]:
+    return {key: term.weight * (values[key] - term.centre) for key, term in terms.items()}
 
 
 def outcome_of(score: float, band: Band) -> Outcome:
@@ -86,21 +86,22 @@ def decide(profile: Profile, length: int, local: Sequence[Measurement], remote: 
     def fuse(measurements: Sequence[Measurement]) -> tuple[dict[str, float], Band] | None:
         values = {measurement.key: measurement.value for measurement in measurements}
         fusion = profile.fusion_for(values.keys())
-        return (contributions(fusion, values), fusion.band(length)) if fusion else None
+        return (contributions(fusion.terms, values), fusion.band(length)) if fusion else None
 
     style = next((measurement for measurement in local if isinstance(measurement, Style)), None)
     alone, together = fuse(local), fuse([*local, *remote])
     if not (style and alone and together):
         return Verdict(Outcome.NOT_ASSESSED, Reason.MODEL_NOT_CALIBRATED)
     parts, band = together
-    score = sum(parts.values())
+    score, local_score, local_band = sum(parts.values()), sum(alone[0].values()), alone[1]
     outcome, reason = outcome_of(score, band), None
-    if outcome != outcome_of(sum(alone[0].values()), alone[1]):
+    if outcome != outcome_of(local_score, local_band):
         outcome, reason = Outcome.UNCLEAR, Reason.ENDPOINT_DISAGREES
     if style.novelty > profile.max_novelty:
         outcome, reason = Outcome.UNCLEAR, Reason.UNFAMILIAR_WRITING
-    people = len(band.human_scores)
-    error_rate = ErrorRate(people - bisect_left(band.human_scores, score), people)
+    # Only the local score can accuse, and only it was measured on enough people of each length.
+    people = len(local_band.human_scores)
+    error_rate = ErrorRate(people - bisect_left(local_band.human_scores, local_score), people)
     flagged = flag_passages(style.by_passage, profile.passage_threshold)
     # Marks on an essay with no signs would accuse where the verdict does not.
     return Verdict(

@@ -55,6 +55,7 @@ def test_the_error_rate_counts_people_who_score_as_high_and_is_never_zero():
 def test_an_endpoint_moves_a_verdict_only_to_unclear(local, remote):
     verdict = decide(PROFILE, 300, [style(local)], [rewrite(remote)])
     assert (verdict.outcome, verdict.reason) == (Outcome.UNCLEAR, Reason.ENDPOINT_DISAGREES)
+    assert verdict.error_rate == decide(PROFILE, 300, [style(local)]).error_rate
     assert verdict.contributions == {"style": local, "rewrite": -2 * (remote - 1)}
 
 
