@@ -13,6 +13,7 @@ from sklearn.metrics import roc_auc_score
 from detector_app.cancel import CancelToken
 from detector_app.lab.cache import CachedModels
 from detector_app.lab.calibration import fit_terms, score
+from detector_app.lab.corpus import stable_hash
 from detector_app.lab.dataset import Dataset
 from detector_app.lab.examples import Examples
 from detector_app.lab.fitting import FAMILIES, family_of, fit_head
@@ -134,13 +135,17 @@ def parts_of_the_head(training: Training) -> Iterator[str]:
 
 
 def endpoint_gain(observations: Sequence[Observation], keys: Keys) -> Iterator[str]:
-    """On the texts that have the endpoint's signals, with weights fitted on the other folds."""
+    """On the texts that have the endpoint's signals, with weights fitted on other prompts."""
+
+    def part(observation: Observation) -> int:
+        record = observation.item.record
+        return stable_hash(record.group or record.id) % FOLDS
 
     def fused(name: str, needed: list[str], used: list[str]) -> str:
         having = [o for o in observations if o.values.keys() >= set(needed)]
-        others = [[o for o in having if o.item.fold != fold] for fold in range(FOLDS)]
+        others = [[o for o in having if part(o) != aside] for aside in range(FOLDS)]
         terms = [fit_terms(rest, used) for rest in others]
-        scores = [score(terms[o.item.fold], o.values) for o in having]
+        scores = [score(terms[part(o)], o.values) for o in having]
         return _separation(name, [o.item.is_llm for o in having], scores)
 
     def alone(name: str, key: str, sign: int) -> str:
