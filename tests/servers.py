@@ -1,6 +1,7 @@
 """OpenAI-compatible servers on loopback: a scripted one, and a real one with a tiny model."""
 
 import json
+import os
 import shutil
 import socket
 import subprocess
@@ -189,8 +190,8 @@ def transformers_server() -> Iterator[Endpoint]:
         port = probe.getsockname()[1]
     program = shutil.which("transformers", path=Path(sys.executable).parent)
     assert program, "transformers[serving] is not installed"
-    command = [program, "serve", REAL_MODEL, "--host", "127.0.0.1", "--port", str(port)]
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
+    command = [program, "serve", REAL_MODEL, "--host", "127.0.0.1", "--port", str(port), "--dtype", "float32"]
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, env=os.environ | {"OMP_WAIT_POLICY": "PASSIVE"})
     try:
         _wait_until_listening(process, port)
         yield Endpoint(f"http://127.0.0.1:{port}/v1", REAL_MODEL)

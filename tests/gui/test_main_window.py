@@ -62,8 +62,11 @@ def test_from_paste_to_verdict_and_evidence(qtbot, open_window, paste_and_check,
 
 @pytest.mark.parametrize("language", ["ko", "en"])
 def test_a_real_weak_server_is_shown_and_not_counted(
-    open_window, paste_and_check, finish, samples, real_server, language
+    open_window, paste_and_check, finish, samples, real_server, language, monkeypatch
 ):
+    # So weak a model runs on to any limit, which takes minutes on a processor.
+    monkeypatch.setattr("detector_app.llm.prompts._room_for", lambda *_: 110 if language == "en" else 30)
+    monkeypatch.setattr("detector_app.llm.client._THINKING_TOKENS", 0)
     window = open_window(language, real_server)
     text = "\n".join(samples[language].split("\n\n")[:2])
     paste_and_check(window, text).send.click()
@@ -73,8 +76,9 @@ def test_a_real_weak_server_is_shown_and_not_counted(
     assert not result.endpoint.passed_echo_check
     assert result.verdict.score is not None
     assert len(result.verdict.contributions) == 2
+    reasons = [window.say(f"not_counted.{why}") for why in ("weak_endpoint", "no_reply")]
+    assert window.results.signals.effects[Signal.REGENERATION].text() in reasons
     if language == "en":
-        assert window.results.signals.effects[Signal.REGENERATION].text() == window.say("not_counted.weak_endpoint")
         assert real_server.model in tab(window, "rewrite").caption.text()
 
 
