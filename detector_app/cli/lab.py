@@ -1,29 +1,35 @@
-"""`essaylens train`, `calibrate`, `accuracy` and `bench`."""
+"""What the commands that work on the labelled corpus share."""
 
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
 
-from detector_app.cli.models import ready_models
-from detector_app.documents.sources import read_text
-from detector_app.engine.check import Engine
-from detector_app.lab.bench import bench
-from detector_app.lab.cache import CachedModels
-from detector_app.lab.splits import LANGUAGES
-from detector_app.lab.workbench import Workbench
 from detector_app.paths import home_dir
 from detector_app.wording.catalogue import Wording
 
+if TYPE_CHECKING:
+    from detector_app.lab.cache import CachedModels
+    from detector_app.lab.workbench import Workbench
 
-def run(options: Namespace, say: Wording) -> None:
-    installed = ready_models(say)
-    if options.command == "bench":
-        print(*bench(Engine(installed), read_text(options.file)), sep="\n")
-        return
-    models = CachedModels(installed.root, home_dir() / "features.sqlite")
+
+def corpus_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("corpus", nargs="+", type=Path, metavar="FOLDER", help="labelled texts")
+    parser.add_argument("--trained", type=Path, required=True, metavar="FOLDER", help="the heads and profiles")
+    parser.add_argument("--language", choices=("ko", "en"), help="only this language")
+
+
+def cached_models(say: Wording) -> "CachedModels":
+    from detector_app.cli.models import ready_models
+    from detector_app.lab.cache import CachedModels
+
+    return CachedModels(ready_models(say).root, home_dir() / "features.sqlite")
+
+
+def workbenches(options: Namespace, say: Wording) -> Iterator["Workbench"]:
+    from detector_app.lab.splits import LANGUAGES
+    from detector_app.lab.workbench import Workbench
+
+    models = cached_models(say)
     for language in [options.language] if options.language else LANGUAGES:
-        workbench = Workbench(options.corpus, language, options.trained, models)
-        if options.command == "accuracy":
-            print(f"\n## {say(f'language.{language}')}")
-            for line in workbench.accuracy():
-                print(line, flush=True)
-        else:
-            print(workbench.train() if options.command == "train" else workbench.calibrate())
+        yield Workbench(options.corpus, language, options.trained, models)

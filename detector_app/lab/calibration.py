@@ -10,10 +10,10 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 
 from detector_app.lab.observations import Keys, Observation
-from detector_app.lab.thresholds import band, conformal_threshold
 from detector_app.signals.style import essay_score
 from detector_app.verdict.decide import contributions
 from detector_app.verdict.profile import Cloud, CloudPoint, Fusion, Profile, Term
+from detector_app.verdict.thresholds import band, conformal_threshold
 
 BAND_EDGES = {"ko": (250, 500, 1000), "en": (100, 200, 400)}
 """Where each band of lengths begins. A shorter essay than the first is not assessed."""

@@ -9,10 +9,10 @@ import numpy as np
 from detector_app.lab.examples import Examples
 from detector_app.lab.fitting import fit_head
 from detector_app.lab.splits import FOLDS, Item
-from detector_app.lab.thresholds import threshold
 from detector_app.models.inference import Floats
 from detector_app.signals.style import Style
 from detector_app.signals.style_head import StyleHead
+from detector_app.verdict.thresholds import threshold
 
 _ALIGNED_AT = (0.01, 0.04)
 

@@ -24,24 +24,24 @@ class Workbench:
     """Reads labelled texts from `corpus`, and keeps heads and profiles in `trained`."""
 
     def __init__(self, corpus: Sequence[Path], language: str, trained: Path, models: CachedModels) -> None:
-        self._language, self._trained, self._models = language, trained, models
+        self.language, self._trained, self._models = language, trained, models
         self._dataset = load_dataset(corpus, language)
 
     def train(self) -> Path:
-        path = head_path(self._trained, self._language)
+        path = head_path(self._trained, self.language)
         write_atomically(path, self._training.head().to_bytes())
         return path
 
     def calibrate(self) -> Path:
-        path = profile_path(self._trained, self._language)
-        write_atomically(path, make_profile(self._language, *self._observed).model_dump_json().encode() + b"\n")
+        path = profile_path(self._trained, self.language)
+        write_atomically(path, make_profile(self.language, *self._observed).model_dump_json().encode() + b"\n")
         return path
 
     def accuracy(self) -> Iterator[str]:
         """Markdown."""
-        profile = load_profile(self._trained, self._language)
+        profile = load_profile(self._trained, self.language)
         if profile is None or not profile.knows(self._style_key):
-            raise AppError("not_trained", self._language)
+            raise AppError("not_trained", self.language)
         yield from final_test(Engine(self._models, self._trained), self._dataset)
         yield from left_out.by_maker(profile, self._training)
         yield from left_out.katfish(self._training.examples)
@@ -52,15 +52,15 @@ class Workbench:
 
     @cached_property
     def _training(self) -> Training:
-        return cross_train(gather_examples(self._language, self._dataset.development, self._models))
+        return cross_train(gather_examples(self.language, self._dataset.development, self._models))
 
     @cached_property
     def _style_key(self) -> str:
-        if head_path(self._trained, self._language).exists():
-            head = load_head(self._trained, self._language)
+        if head_path(self._trained, self.language).exists():
+            head = load_head(self._trained, self.language)
             if head.encoder == self._models.encoder().fingerprint:
                 return style.key(head)
-        raise AppError("not_trained", self._language)
+        raise AppError("not_trained", self.language)
 
     @cached_property
     def _observed(self) -> tuple[list[Observation], Keys]:

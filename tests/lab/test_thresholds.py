@@ -1,7 +1,7 @@
 import numpy as np
 
 from detector_app.lab.edits import apply_edits
-from detector_app.lab.thresholds import LIKELY_AI, conformal_threshold, threshold
+from detector_app.verdict.thresholds import LIKELY_AI, conformal_threshold, threshold
 
 
 def test_a_conformal_threshold_holds_its_rate_for_new_scores():
