@@ -18,7 +18,7 @@ import pytest
 
 from detector_app.llm.echo import probes
 from detector_app.llm.endpoint import Endpoint
-from detector_app.llm.prompts import wording
+from detector_app.llm.prompts import LANGUAGES, wording
 
 MODEL = "scripted-model"
 REAL_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
@@ -43,16 +43,50 @@ MENDED = {
         "할머니는 내가 일곱 살 때 자전거를 가르쳐 주셨다. 처음에는 자꾸 넘어져 무릎이 많이 아팠지만 할머니는 "
         "포기하지 않으셨다. 덕분에 금세 잘 타게 되었고 지금은 매일 자전거로 학교에 간다.",
     ),
+    "vi": (
+        "Thứ Bảy tuần trước, tôi cùng em trai đến thư viện để làm một bài tập khó về núi lửa. Thư viện đông kín "
+        "chỗ nên chúng tôi phải đợi rất lâu, nhưng may là cuối cùng cũng được dùng máy tính.",
+        "Tôi nghĩ trường học nên có vườn để học sinh biết cách trồng rau. Việc ra khỏi lớp cũng tốt cho sức khỏe. "
+        "Tiếc là trường tôi chưa có, nên tôi sẽ hỏi hiệu trưởng.",
+        "Bà dạy tôi đi xe đạp khi tôi lên bảy. Ban đầu tôi ngã liên tục, trầy cả đầu gối, nhưng bà không bỏ cuộc. "
+        "Nhờ vậy giờ tôi đi rất giỏi và ngày nào cũng đạp xe đến trường.",
+    ),
+    "th": (
+        "เมื่อวันเสาร์ที่แล้ว ฉันกับน้องไปห้องสมุดเพื่อทำการบ้านยาก ๆ เรื่องภูเขาไฟ คนแน่นจนไม่มีที่นั่ง เราจึงต้องรอนาน "
+        "แต่โชคดีที่ได้ใช้คอมพิวเตอร์ในที่สุด",
+        "ฉันคิดว่าโรงเรียนควรมีสวน เพราะนักเรียนจะได้สังเกตการเติบโตของผัก การได้ออกนอกห้องเรียนยังดีต่อสุขภาพ "
+        "น่าเสียดายที่โรงเรียนของฉันไม่มี ฉันจึงจะไปถามผู้อำนวยการ",
+        "ยายสอนฉันขี่จักรยานตอนเจ็ดขวบ แรก ๆ ฉันล้มบ่อยจนเข่าเป็นแผล แต่ยายไม่เคยยอมแพ้และให้กำลังใจเสมอ "
+        "ตอนนี้ฉันจึงขี่เก่งและขี่ไปโรงเรียนทุกวัน",
+    ),
+    "id": (
+        "Sabtu lalu, saya dan adik pergi ke perpustakaan untuk mengerjakan tugas sulit tentang gunung berapi. "
+        "Karena sangat ramai, kami menunggu lama, tetapi untunglah akhirnya kami mendapat komputer.",
+        "Menurut saya, sekolah perlu memiliki kebun agar siswa dapat belajar bagaimana sayur tumbuh. Kegiatan di "
+        "luar kelas juga menyehatkan. Sayangnya sekolah saya belum punya, jadi saya akan bertanya kepada kepala "
+        "sekolah.",
+        "Nenek mengajari saya bersepeda saat saya berusia tujuh tahun. Awalnya saya sering jatuh hingga lutut "
+        "sakit, tetapi beliau tidak menyerah. Kini saya mahir dan bersepeda ke sekolah setiap hari.",
+    ),
 }
 ASSIGNMENT = {
     "en": "Write an essay about what school should teach.",
     "ko": "학교가 가르쳐야 할 것에 대해 쓰시오.",
+    "vi": "Hãy viết về những điều nhà trường nên dạy.",
+    "th": "จงเขียนเรียงความเรื่องสิ่งที่โรงเรียนควรสอน",
+    "id": "Tulislah karangan tentang apa yang seharusnya diajarkan sekolah.",
 }
 PROSE = {
     "en": "Education shapes both individuals and society. It builds knowledge, encourages curiosity and "
     "prepares young people for change. Schools should therefore balance facts with practical skills. ",
     "ko": "교육은 개인과 사회를 함께 성장시킨다. 지식을 쌓게 하고 호기심을 키우며 변화에 대비하게 한다. "
     "따라서 학교는 지식과 실천을 균형 있게 가르쳐야 한다. ",
+    "vi": "Giáo dục định hình cả cá nhân lẫn xã hội. Nó bồi đắp tri thức và giúp người trẻ sẵn sàng trước thay đổi. "
+    "Vì vậy, nhà trường nên cân bằng giữa kiến thức và kỹ năng thực tế. ",
+    "th": "การศึกษาหล่อหลอมทั้งบุคคลและสังคม ช่วยสร้างความรู้และเตรียมเยาวชนให้พร้อมรับการเปลี่ยนแปลง "
+    "โรงเรียนจึงควรสอนทั้งความรู้และทักษะอย่างสมดุล ",
+    "id": "Pendidikan membentuk individu dan masyarakat. Pendidikan membangun pengetahuan dan menyiapkan kaum muda "
+    "menghadapi perubahan. Karena itu, sekolah perlu menyeimbangkan teori dan keterampilan. ",
 }
 
 
@@ -71,7 +105,7 @@ class Received:
 
     @property
     def language(self) -> str:
-        return "ko" if self._orders.endswith(wording("ko")["rules"]) else "en"
+        return next((language for language in LANGUAGES if self._orders.endswith(wording(language)["rules"])), "en")
 
     @property
     def task(self) -> str:

@@ -2,6 +2,8 @@
 
 import os
 import threading
+import time
+from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -9,7 +11,7 @@ from detector_app.cancel import CancelToken
 from detector_app.llm.cache import ReplyCache
 from detector_app.llm.endpoint import Endpoint, EndpointError
 from detector_app.llm.prompts import Messages
-from detector_app.llm.replies import Completion, read_completion
+from detector_app.llm.replies import Completion, Usage, read_completion, read_usage
 
 if TYPE_CHECKING:
     from detector_app.llm.transport import Transport
@@ -23,6 +25,8 @@ class LlmClient:
 
     def __init__(self, endpoint: Endpoint, cache: ReplyCache | None, timeout: float = DEFAULT_TIMEOUT) -> None:
         self.endpoint = endpoint
+        self.meter: Callable[[Messages, Usage], None] = lambda messages, usage: None
+        """Hears of every answered request, on the thread that made it. A stored reply is not one."""
         self._cache = cache
         self._timeout = timeout
         self._lock = threading.Lock()
@@ -62,7 +66,10 @@ class LlmClient:
 
         while True:  # Ends, since a rejected parameter is not sent again.
             try:
-                return read_completion(transport.chat(self._parameters(messages, max_tokens), cancel))
+                start = time.perf_counter()
+                body = transport.chat(self._parameters(messages, max_tokens), cancel)
+                self.meter(messages, read_usage(body, time.perf_counter() - start))
+                return read_completion(body)
             except ParameterRejected as rejected:
                 self._thinks |= rejected.name == "max_tokens"
                 self._rejected.add(rejected.name)

@@ -13,6 +13,9 @@ from detector_app.paths import resource
 _TAG_START = re.compile(r"<(?=[|｜/A-Za-z]|\s{1,8}/?\s{0,8}text\b)|\[(?=[/|]|INST\]|SYSTEM_PROMPT\])")
 _ASSIGNMENT_TOKENS = 300
 
+LANGUAGES = ("ko", "en", "vi", "th", "id")
+"""Those with prompts of their own."""
+
 
 @dataclass(frozen=True)
 class Messages:
@@ -32,7 +35,7 @@ class Request:
 @cache
 def wording(language: str) -> dict[str, Any]:
     """The prompt file of a language. English serves those that have none."""
-    name = "ko.toml" if language == "ko" else "en.toml"
+    name = f"{language}.toml" if language in LANGUAGES else "en.toml"
     return tomllib.loads(resource("prompts", name).read_text(encoding="utf-8"))
 
 
@@ -46,9 +49,9 @@ def rewrite(language: str, passage: str) -> Request:
     return _request("rewrite", language, passage, _room_for(language, length_of(language, passage)))
 
 
-def continuation(language: str, opening: str) -> Request:
-    """Paper 1, 3.1."""
-    length = wording(language)["passage_length"]
+def continuation(language: str, opening: str, anchor: str = "") -> Request:
+    """Paper 1, 3.1. It is to be as long as `anchor`, or else as a usual passage."""
+    length = length_of(language, anchor) or wording(language)["passage_length"]
     return _request("continuation", language, opening, _room_for(language, length), length)
 
 
@@ -64,8 +67,8 @@ def reference(language: str, assignment: str, essay: str) -> Request:
 
 
 def length_of(language: str, text: str) -> int:
-    """In the unit that the prompts use: characters for Korean, otherwise words."""
-    return len(text) if language == "ko" else len(text.split())
+    """In the unit that the prompts use: characters for Korean and Thai, otherwise words."""
+    return len(text) if language in ("ko", "th") else len(text.split())
 
 
 def _room_for(language: str, length: int) -> int:

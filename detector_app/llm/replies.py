@@ -39,6 +39,7 @@ _REFUSAL = re.compile(
             |generate|do\ that|engage|to\ )
       | (?:정말\ )?(?:죄송|미안하지만|미안합니다|유감스럽지만)
       | [^.\n]{0,60}(?:도와\ ?드리기\ 어렵|드릴\ 수\ 없|요청[^.\n]{0,20}수\ 없습니다)
+      | (?:tôi\ )?(?:rất\ tiếc|xin\ lỗi) | ขออภัย | ขอโทษ | (?:mohon\ |saya\ minta\ )?maaf\b
     )""",
     re.IGNORECASE | re.VERBOSE,
 )
@@ -65,6 +66,15 @@ class Completion:
         return self.text
 
 
+@dataclass(frozen=True)
+class Usage:
+    """What one request cost. Not every server counts tokens."""
+
+    seconds: float
+    prompt_tokens: int | None = None
+    completion_tokens: int | None = None
+
+
 def read_completion(body: object) -> Completion:
     match body:
         case {"choices": [{"finish_reason": "content_filter" | "refusal"}, *_]}:
@@ -78,6 +88,13 @@ def read_completion(body: object) -> Completion:
                 cut_off=bool(unclosed_thinking) or choice.get("finish_reason") == "length",
             )
     raise EndpointError("endpoint_bad_reply")
+
+
+def read_usage(body: object, seconds: float) -> Usage:
+    match body:
+        case {"usage": {"prompt_tokens": int(read), "completion_tokens": int(written)}}:
+            return Usage(seconds, read, written)
+    return Usage(seconds)
 
 
 def answer_in(reply: str, source: str) -> str:

@@ -4,7 +4,7 @@ from detector_app.cancel import CancelToken
 from detector_app.llm.client import LlmClient
 from detector_app.llm.echo import echo_check, probes
 from detector_app.llm.endpoint import EndpointError
-from detector_app.llm.prompts import Messages
+from detector_app.llm.prompts import LANGUAGES, Messages
 from tests.servers import PROSE, competent, completion, echoing, failure
 
 
@@ -27,7 +27,7 @@ WEAK = {
 }
 
 
-@pytest.mark.parametrize("language", ["en", "ko"])
+@pytest.mark.parametrize("language", LANGUAGES)
 class TestInEachLanguage:
     def test_the_texts_hold_what_is_looked_for(self, language):
         for probe in probes(language):

@@ -31,6 +31,9 @@ def test_chat_is_dropped(wrapping):
         "I’m unable to rewrite this text.",
         "죄송하지만 그 요청은 처리할 수 없어요.",
         "해당 내용은 도와드릴 수 없습니다.",
+        "Xin lỗi, tôi không thể giúp việc này.",
+        "ขออภัย ฉันไม่สามารถช่วยเรื่องนี้ได้",
+        "Maaf, saya tidak dapat membantu.",
     ],
 )
 def test_a_refusal_is_no_measurement(reply):
