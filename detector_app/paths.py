@@ -1,6 +1,7 @@
 """Where the app keeps its files."""
 
 import os
+import sys
 from importlib.resources import files
 from pathlib import Path
 
@@ -18,6 +19,11 @@ def home_dir() -> Path:
 
 def models_dir() -> Path:
     return Path(os.environ.get("ESSAYLENS_MODELS") or _data_dir() / "models")
+
+
+def bundled_models_dir() -> Path:
+    """The read-only models that an installer puts beside its private Python. A source install has none."""
+    return Path(sys.prefix, "essaylens-models")
 
 
 def resource(*parts: str) -> Path:

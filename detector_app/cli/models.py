@@ -1,20 +1,21 @@
-"""`essaylens models install`."""
+"""`essaylens models`."""
 
 import sys
 from pathlib import Path
 
 from detector_app.cancel import CancelToken
-from detector_app.models.install import InstallProgress, install_from_folder, install_models
+from detector_app.models.install import InstallProgress, Report, install_from_folder, install_models
 from detector_app.models.installed import ModelFolder
+from detector_app.models.packs import import_pack, write_pack
 from detector_app.models.registry import DEFAULT_MODELS, MODELS
 from detector_app.paths import models_dir
 from detector_app.wording.catalogue import Wording
 from detector_app.wording.results import install_words
 
 
-def install(say: Wording, model: str | None = None, source: Path | None = None) -> None:
-    """Progress goes to standard error, a line for each tenth of a download."""
-    folder, last = ModelFolder(models_dir()), ""
+def _reporter(say: Wording) -> Report:
+    """Progress goes to standard error, a line for each tenth."""
+    last = ""
 
     def report(step: InstallProgress) -> None:
         nonlocal last
@@ -22,6 +23,11 @@ def install(say: Wording, model: str | None = None, source: Path | None = None) 
         if line != last:
             print(last := line, file=sys.stderr)
 
+    return report
+
+
+def install(say: Wording, model: str | None = None, source: Path | None = None) -> None:
+    folder, report = ModelFolder(models_dir()), _reporter(say)
     if model and source:
         install_from_folder(folder, MODELS[model], source, CancelToken(), report)
     else:
@@ -31,6 +37,16 @@ def install(say: Wording, model: str | None = None, source: Path | None = None) 
             print(say("setup.skipped", model=error.detail), file=sys.stderr)
     if not folder.missing():
         print(say("setup.done"), file=sys.stderr)
+
+
+def pack(say: Wording, model: str, file: Path) -> None:
+    write_pack(ModelFolder(models_dir()), MODELS[model], file, CancelToken(), _reporter(say))
+    print(say("packs.written", file=file), file=sys.stderr)
+
+
+def unpack(say: Wording, file: Path) -> None:
+    spec = import_pack(ModelFolder(models_dir()), file, CancelToken(), _reporter(say))
+    print(say("packs.imported", model=spec.name), file=sys.stderr)
 
 
 def ready_models(say: Wording) -> ModelFolder:

@@ -5,14 +5,14 @@ import ssl
 from collections.abc import Callable
 from http import HTTPStatus
 from pathlib import Path
-
-import httpx2
-import huggingface_hub
-import truststore
+from typing import TYPE_CHECKING
 
 from detector_app.cancel import CancelToken
 from detector_app.errors import AppError
 from detector_app.models.registry import Kind, ModelSpec
+
+if TYPE_CHECKING:
+    import httpx2
 
 WEIGHT_FILES = ("model.safetensors", "pytorch_model.bin")
 _EMBEDDER_FILES = (
@@ -33,6 +33,10 @@ def file_sha256(path: Path) -> str:
 
 def download(spec: ModelSpec, folder: Path, cancel: CancelToken, progress: Progress) -> None:
     """`progress` is told the bytes of the weights that have arrived, and their total."""
+    import httpx2
+    import huggingface_hub
+    import truststore
+
     trust = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
     # The hub's own client cannot be cancelled, and starts a broken download again from nothing.
     with httpx2.Client(verify=trust, follow_redirects=True, timeout=60) as client:
@@ -49,7 +53,7 @@ def download(spec: ModelSpec, folder: Path, cancel: CancelToken, progress: Progr
             raise AppError("download_refused", spec.name)
 
 
-def _fetch(client: httpx2.Client, url: str, path: Path, cancel: CancelToken, progress: Progress) -> bool:
+def _fetch(client: "httpx2.Client", url: str, path: Path, cancel: CancelToken, progress: Progress) -> bool:
     """False if the hub does not give the file."""
     if path.exists():
         return True

@@ -1,6 +1,8 @@
 """The models folder: what is installed, and loading it."""
 
 import threading
+from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 from typing import cast
 
@@ -17,6 +19,7 @@ from detector_app.models.registry import (
     ModelSpec,
 )
 from detector_app.models.sessions import Sessions
+from detector_app.paths import bundled_models_dir
 
 EXPORT_VERSION = 1
 """Raise it when an export's numbers change: models are then exported again, and old profiles stop counting."""
@@ -39,8 +42,22 @@ class Manifest(BaseModel, frozen=True):
     def fingerprint(self) -> str:
         return f"{self.weights_sha256[:16]}-{self.export_version}"
 
+    def is_current(self, spec: ModelSpec) -> bool:
+        return self.export_version == EXPORT_VERSION and self.revision in (None, spec.revision)
+
+
+@dataclass(frozen=True)
+class Export:
+    """An installed model's files."""
+
+    manifest: Manifest
+    path: Path
+    bundled: bool
+
 
 class ModelFolder:
+    """Models are installed into `root`, and looked for there and then among those bundled with the app."""
+
     def __init__(self, root: Path) -> None:
         self.root = root
         self._lock = threading.Lock()
@@ -52,16 +69,20 @@ class ModelFolder:
     def export_path(self, spec: ModelSpec, manifest: Manifest) -> Path:
         return self.root / spec.key / manifest.fingerprint
 
-    def manifest(self, spec: ModelSpec) -> Manifest | None:
+    def find(self, spec: ModelSpec) -> Export | None:
         """None unless the model is installed, whole and current."""
-        try:
-            manifest = Manifest.model_validate_json(self.manifest_path(spec).read_bytes())
-            folder = self.export_path(spec, manifest)
-            whole = all((folder / name).stat().st_size == size for name, size in manifest.file_sizes.items())
-        except (OSError, ValidationError):
-            return None
-        current = manifest.export_version == EXPORT_VERSION and manifest.revision in (None, spec.revision)
-        return manifest if whole and current else None
+        for folder in (self, ModelFolder(bundled_models_dir())):
+            with suppress(OSError, ValidationError):
+                manifest = Manifest.model_validate_json(folder.manifest_path(spec).read_bytes())
+                path = folder.export_path(spec, manifest)
+                whole = all((path / name).stat().st_size == size for name, size in manifest.file_sizes.items())
+                if whole and manifest.is_current(spec):
+                    return Export(manifest, path, bundled=folder is not self)
+        return None
+
+    def manifest(self, spec: ModelSpec) -> Manifest | None:
+        found = self.find(spec)
+        return found.manifest if found else None
 
     def missing(self) -> list[ModelSpec]:
         """The required models that are not installed."""
@@ -79,12 +100,19 @@ class ModelFolder:
         return cast(Embedder, self.load(EMBEDDERS.get(language, MPNET_MULTILINGUAL)))
 
     def load(self, spec: ModelSpec) -> Model:
-        manifest = self.manifest(spec)
-        if manifest is None:
+        found = self.find(spec)
+        if found is None:
             raise AppError("models_missing", spec.name)
-        folder = self.export_path(spec, manifest)
         with self._lock:
-            if folder not in self._loaded:
-                tokenizer = (folder / "tokenizer.json").read_text("utf-8")
-                self._loaded[folder] = build_model(spec, manifest.fingerprint, tokenizer, Sessions(folder))
-            return self._loaded[folder]
+            if found.path not in self._loaded:
+                self._loaded[found.path] = open_model(spec, found.manifest, found.path)
+            return self._loaded[found.path]
+
+
+def open_model(spec: ModelSpec, manifest: Manifest, path: Path) -> Model:
+    try:
+        return build_model(spec, manifest.fingerprint, (path / "tokenizer.json").read_text("utf-8"), Sessions(path))
+    except MemoryError:
+        raise
+    except Exception as error:  # The tokenizer's errors have no narrower class.
+        raise AppError("model_damaged", str(path)) from error

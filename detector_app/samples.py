@@ -1,0 +1,39 @@
+"""The model-written essays that ship with the app."""
+
+import tomllib
+from dataclasses import dataclass
+from pathlib import Path
+
+from detector_app.errors import AppError
+from detector_app.files import write_atomically
+from detector_app.paths import home_dir, resource
+
+LANGUAGES = ("ko", "en")
+
+
+@dataclass(frozen=True)
+class Sample:
+    text: str
+    assignment: str
+
+
+@dataclass(frozen=True)
+class SampleClass:
+    folder: Path
+    assignment: str
+
+
+def sample_essay(language: str) -> Sample:
+    return Sample(**tomllib.loads(resource("samples", "samples.toml").read_text("utf-8"))[language])
+
+
+def write_sample_class(language: str) -> SampleClass:
+    """As files in the app's folder, so that it is scanned like any class."""
+    stored = tomllib.loads(resource("samples", "classes.toml").read_text("utf-8"))[language]
+    folder = home_dir() / "samples" / stored["folder"]
+    try:
+        for name, text in stored["essays"].items():
+            write_atomically(folder / f"{name}.txt", f"{stored['notice']}\n\n{text}".encode())
+    except OSError as error:
+        raise AppError("cannot_write", str(folder)) from error
+    return SampleClass(folder, stored["assignment"])
