@@ -1,7 +1,7 @@
 """Makes a profile from the scores that each source got while it was left out of training."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise, product
 from random import Random
@@ -9,18 +9,12 @@ from random import Random
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
+from detector_app.calibration.observed import cloud, max_novelty, passage_threshold, shortened
 from detector_app.lab.observations import Keys, Observation
-from detector_app.signals.style import essay_score
-from detector_app.verdict.decide import contributions
-from detector_app.verdict.profile import Cloud, CloudPoint, Fusion, Profile, Term
-from detector_app.verdict.thresholds import band, conformal_threshold
+from detector_app.verdict.decide import score
+from detector_app.verdict.profile import Cloud, Fusion, Profile, Term
+from detector_app.verdict.thresholds import band, band_edges
 
-BAND_EDGES = {"ko": (250, 500, 1000), "en": (100, 200, 400)}
-"""Where each band of lengths begins. A shorter essay than the first is not assessed."""
-
-_PASSAGE_RATE = 0.06
-_NOVELTY_RATE = 0.003
-_CLOUD_SIZE = 150
 _SHARES = (0.1, 0.25, 0.5, 1.0)
 """Of their fitted weights, the other signals keep the share that catches most at the threshold.
 
@@ -35,16 +29,16 @@ class _Sample:
 
 
 def make_profile(language: str, observations: Sequence[Observation], keys: Keys) -> Profile:
-    long_enough = [o for o in observations if o.item.record.essay.length >= BAND_EDGES[language][0]]
+    long_enough = [o for o in observations if o.item.record.essay.length >= band_edges(language)[0]]
     usable = [o for o in long_enough if o.item.record.label in ("human", "llm")]
     people = [o for o in usable if not o.item.is_llm]
     choices = product((None, keys.cohesiveness), (None, keys.regeneration), (None, keys.given, keys.inferred))
     return Profile(
         language=language,
-        min_length=BAND_EDGES[language][0],
+        min_length=band_edges(language)[0],
         fusions=tuple(_fusion(language, usable, [keys.style, *filter(None, others)], keys) for others in choices),
-        passage_threshold=round(conformal_threshold([s for o in people for s in o.style.by_passage], _PASSAGE_RATE), 3),
-        max_novelty=round(conformal_threshold([o.style.novelty for o in people], _NOVELTY_RATE), 3),
+        passage_threshold=passage_threshold([o.style for o in people]),
+        max_novelty=max_novelty([o.style for o in people]),
         clouds=(
             _cloud(keys.cohesiveness, keys.style, [(o, o.style.value) for o in usable]),
             _cloud(keys.cohesiveness, keys.regeneration, [(o, o.similarity) for o in usable if o.similarity]),
@@ -68,7 +62,7 @@ def _fusion(language: str, observations: Sequence[Observation], used: list[str],
     """Few texts have an endpoint's signals, so the fusions that use them have one band for all lengths."""
     having = [o for o in observations if o.values.keys() >= set(used)]
     local = set(used) <= {keys.style, keys.cohesiveness}
-    edges = BAND_EDGES[language][: None if local else 1]
+    edges = band_edges(language)[: None if local else 1]
     people = [o for o in (observations if local else having) if not o.item.is_llm]
     people = _with_borrowed(people, keys.cohesiveness)
     samples = {edge: list(_of_length(people, edge, limit)) for edge, limit in pairwise((*edges, np.inf))}
@@ -94,10 +88,6 @@ def _fusion(language: str, observations: Sequence[Observation], used: list[str],
     return max(map(shrunk, _SHARES), key=catches)
 
 
-def score(terms: Mapping[str, Term], values: Mapping[str, float]) -> float:
-    return sum(contributions(terms, values).values())
-
-
 def _with_borrowed(people: Sequence[Observation], key: str) -> list[Observation]:
     """An essay on which this signal was not measured takes the value of another from its source."""
     measured = [(o.item.source, o.values[key]) for o in people if key in o.values]
@@ -107,23 +97,13 @@ def _with_borrowed(people: Sequence[Observation], key: str) -> list[Observation]
 
 
 def _of_length(people: Sequence[Observation], shortest: float, longest: float) -> Iterator[_Sample]:
-    """Each essay once, if it is long enough. One that is too long gives a run of its passages instead."""
+    """Each essay once, if it is long enough."""
     for observation in people:
-        item, scores = observation.item, observation.style.by_passage
-        length = item.record.essay.length
-        if length >= longest:
-            random = Random(f"{item.record.id}:{shortest}")
-            count = max(1, round(len(scores) * random.uniform(shortest, longest) / length))
-            start = random.randrange(len(scores) - count + 1)
-            scores = scores[start : start + count]
-        if length >= shortest:
-            yield _Sample(item.source, observation.values | {observation.style.key: essay_score(np.array(scores))})
+        record = observation.item.record
+        if record.essay.length >= shortest:
+            style = shortened(observation.style, record.essay.length, shortest, longest, record.id)
+            yield _Sample(observation.item.source, observation.values | {style.key: style.value})
 
 
 def _cloud(x_key: str, y_key: str, heights: Sequence[tuple[Observation, float]]) -> Cloud:
-    points = []
-    for llm in (False, True):
-        own = [(o, y) for o, y in heights if o.item.is_llm == llm and x_key in o.values]
-        for observation, y in Random(0).sample(own, min(len(own), _CLOUD_SIZE)):
-            points.append(CloudPoint(llm=llm, x=round(observation.values[x_key], 2), y=round(y, 3)))
-    return Cloud(x_key=x_key, y_key=y_key, points=tuple(points))
+    return cloud(x_key, y_key, [(o.item.is_llm, o.values[x_key], y) for o, y in heights if x_key in o.values])

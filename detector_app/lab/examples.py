@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from detector_app.calibration.probe import damped
 from detector_app.lab.augment import roughened
 from detector_app.lab.cache import CachedModels
 from detector_app.lab.splits import Item
@@ -18,7 +19,6 @@ from detector_app.models.registry import XLMR
 from detector_app.signals.style import Style, summarise
 from detector_app.signals.style_head import BUCKETS, StyleHead, gram_buckets, plain
 
-_WITHIN_ESSAY = 0.7
 _COMMON_GRAM = 0.0015  # An n-gram in fewer of the passages than this tells of the topic, not the writer.
 
 
@@ -61,10 +61,7 @@ class Examples:
 
     @cached_property
     def damped(self) -> Floats:
-        """Standardised, and drawn towards the essay's mean: a verdict averages such differences away."""
-        passages = (self.features - self.scale[0]) / self.scale[1]
-        damped: Floats = _WITHIN_ESSAY * passages + (1 - _WITHIN_ESSAY) * self.by_row(self.essays)
-        return damped
+        return damped((self.features - self.scale[0]) / self.scale[1], self.by_row(self.essays))
 
     @cached_property
     def common_buckets(self) -> Ids:

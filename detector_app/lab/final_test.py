@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator, Sequence
 from detector_app.engine.check import Engine, Request
 from detector_app.engine.result import Result
 from detector_app.lab.cache import each
-from detector_app.lab.calibration import BAND_EDGES
 from detector_app.lab.dataset import Dataset
 from detector_app.lab.fitting import family_of
 from detector_app.lab.reformat import REFORMATS
@@ -13,6 +12,7 @@ from detector_app.lab.splits import Item, is_humanised
 from detector_app.lab.tables import VERDICT_COLUMNS, Judged, line, mean_with_interval, rate, table, verdict_lines
 from detector_app.text.segments import sentences
 from detector_app.verdict.decide import Outcome
+from detector_app.verdict.thresholds import band_edges
 
 _REFORMATTED = 40
 
@@ -47,7 +47,7 @@ def final_test(engine: Engine, dataset: Dataset) -> Iterator[str]:
 
 def _length_band(item: Item) -> str:
     essay = item.record.essay
-    return f"People, length from {max(e for e in BAND_EDGES[essay.language] if e <= essay.length):4}"
+    return f"People, length from {max(e for e in band_edges(essay.language) if e <= essay.length):4}"
 
 
 def _other_models(item: Item) -> str | None:

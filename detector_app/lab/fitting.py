@@ -8,17 +8,15 @@ from numpy.typing import NDArray
 from sklearn.cluster import KMeans
 from sklearn.svm import LinearSVC
 
+from detector_app.calibration.probe import Mask, balanced, fisher_direction, fitted
 from detector_app.lab.examples import Examples
 from detector_app.lab.splits import Item, is_humanised
 from detector_app.models.inference import Floats, unit
 from detector_app.signals.style_head import BUCKETS, StyleHead
 
-Mask = NDArray[np.bool_]
-
 FAMILIES = {"ko": ("current", "other"), "en": ("current", "other", "humanised")}
 GRAM_SHARE = {"current": 0.35, "other": 0.6, "humanised": 0.4}
 
-_RIDGES = (0.03, 0.33, 0.33)  # For the three parts of `pooled`.
 _GRAM_C = 0.5
 _CLUSTERS = 24
 
@@ -47,9 +45,9 @@ def fit_head(examples: Examples, trains: Callable[[Item], bool], gram_share: flo
             continue
         weights = _weights(is_llm, sources[used], paired=family == "current")
         share = GRAM_SHARE[family] if gram_share is None else gram_share
-        probe, probe_bias = _fitted(_probe, examples.damped[used], is_llm, weights, 1 - share)
+        probe, probe_bias = fitted(fisher_direction, examples.damped[used], is_llm, weights, 1 - share)
         grams = np.zeros(BUCKETS)
-        grams[examples.common_buckets], gram_bias = _fitted(_grams, examples.grams[used], is_llm, weights, share)
+        grams[examples.common_buckets], gram_bias = fitted(_grams, examples.grams[used], is_llm, weights, share)
         columns.append((probe, grams, probe_bias + gram_bias))
     probes, gram_weights, biases = (np.array(part, np.float32).T for part in zip(*columns, strict=True))
     clusters = unit(KMeans(_CLUSTERS, n_init=1, random_state=0).fit(unit(examples.essays[chosen])).cluster_centers_)
@@ -71,33 +69,9 @@ def _weights(is_llm: Mask, sources: NDArray[Any], paired: bool) -> Floats:
         people, mirrors = (sources == source) & ~is_llm, (sources == source) & is_llm
         ratio = np.sqrt(people.sum() / max(mirrors.sum(), 50))
         weights[people], weights[mirrors] = 1 / ratio, ratio
-    weights[is_llm] *= weights[~is_llm].sum() / weights[is_llm].sum()
-    return weights / float(weights.mean())
-
-
-def _probe(features: Floats, is_llm: Mask, weights: Floats) -> Floats:
-    """Fisher's linear discriminant with a ridge."""
-    sides = (np.array([~is_llm, is_llm]) * weights).astype(np.float32)
-    means = sides @ features / sides.sum(1, keepdims=True)
-    deviations = features - means[is_llm.astype(int)]
-    deviations *= np.sqrt(weights, dtype=np.float32)[:, None]
-    ridge = np.diag(np.repeat(_RIDGES, features.shape[1] // len(_RIDGES)))
-    direction: Floats = np.linalg.solve(deviations.T @ deviations / len(deviations) + ridge, means[1] - means[0])
-    return direction
+    return balanced(weights, is_llm)
 
 
 def _grams(counts: Any, is_llm: Mask, weights: Floats) -> Floats:
     direction: Floats = LinearSVC(C=_GRAM_C, dual=True, tol=0.1, random_state=0).fit(counts, is_llm, weights).coef_[0]
     return direction
-
-
-def _fitted(
-    fit: Callable[[Any, Mask, Floats], Floats], features: Any, is_llm: Mask, weights: Floats, share: float
-) -> tuple[Floats, float]:
-    """The direction and bias that give people a mean of 0 and the family a mean of `share`."""
-    if not share:
-        return np.zeros(features.shape[1]), 0.0
-    direction = fit(features, is_llm, weights)
-    scores = features @ direction.astype(features.dtype)
-    low, high = (float(np.average(scores[side], weights=weights[side])) for side in (~is_llm, is_llm))
-    return share * direction / (high - low), -share * low / (high - low)

@@ -12,7 +12,7 @@ from sklearn.metrics import roc_auc_score
 
 from detector_app.cancel import CancelToken
 from detector_app.lab.cache import CachedModels
-from detector_app.lab.calibration import fit_terms, score
+from detector_app.lab.calibration import fit_terms
 from detector_app.lab.corpus import stable_hash
 from detector_app.lab.dataset import Dataset
 from detector_app.lab.examples import Examples
@@ -23,7 +23,7 @@ from detector_app.lab.tables import VERDICT_COLUMNS, Judged, line, rate, table, 
 from detector_app.lab.training import Training, cross_train
 from detector_app.signals import style
 from detector_app.signals.style import Style
-from detector_app.verdict.decide import Outcome, decide
+from detector_app.verdict.decide import Outcome, decide, score
 from detector_app.verdict.profile import Profile
 
 _MAKERS = {

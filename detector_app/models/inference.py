@@ -54,12 +54,12 @@ class Scorer(Model):
         """How much harder, in nats, each of the `deleted` words is to restore when they all go at once."""
         ids, ends = self._tokens(text)
         owners = np.searchsorted([word.end for word in words], ends)
-        drops = np.zeros(len(words))
+        drops, wanted = np.zeros(len(words)), _holders(words, owners)[list(deleted)]
         for piece, owner in self._pieces(ids, owners):
-            positions = np.flatnonzero(np.isin(owner, deleted))
+            positions = np.flatnonzero(np.isin(owner, wanted))
             if len(positions):
                 np.add.at(drops, owner[positions], self._token_drops(piece, positions))
-        return drops[list(deleted)]
+        return drops[wanted]
 
     def similarity(self, source: str, rewrite: str) -> float:
         """Higher when the rewrite changes less."""
@@ -67,6 +67,15 @@ class Scorer(Model):
 
     def _token_drops(self, ids: Ids, positions: Ids) -> Floats:
         raise NotImplementedError
+
+
+def _holders(words: Sequence[Span], owners: Ids) -> Ids:
+    """Where words are not spaced, one token can hold several. They then share the last one's drop."""
+    holders = np.arange(len(words))
+    for index in np.setdiff1d(holders[:-1], owners)[::-1]:
+        if words[index].end == words[index + 1].start:
+            holders[index] = holders[index + 1]
+    return holders
 
 
 class BartScorer(Scorer):

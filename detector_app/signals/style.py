@@ -12,6 +12,8 @@ from detector_app.signals.base import Measurement, Signal
 from detector_app.signals.style_head import StyleHead, gram_buckets, plain, pooled
 from detector_app.text.essay import Essay
 
+Progress = Callable[[int, int], None]
+
 SUBSTANTIAL_SHARE = 1 / 3
 _PART_PENALTY = 0.5
 
@@ -48,16 +50,23 @@ def summarise(head: StyleHead, model: str, features: Floats, buckets: Sequence[I
     return Style(Signal.STYLE, value, model, key(head), scores, head.novelty(features.mean(0)))
 
 
+def features(
+    essay: Essay, encoder: EncoderScorer, cancel: CancelToken, progress: Progress = lambda done, total: None
+) -> Floats:
+    """Each passage's `pooled` states."""
+    found = []
+    for passage in in_parallel(lambda passage: pooled(encoder.states(plain(passage.text))), essay.passages, cancel):
+        found.append(passage)
+        progress(len(found), len(essay.passages))
+    return np.array(found)
+
+
 def measure(
     essay: Essay,
     encoder: EncoderScorer,
     head: StyleHead,
     cancel: CancelToken,
-    progress: Callable[[int, int], None],
+    progress: Progress = lambda done, total: None,
 ) -> Style:
-    texts, features = [plain(passage.text) for passage in essay.passages], []
-    for passage in in_parallel(lambda text: pooled(encoder.states(text)), texts, cancel):
-        features.append(passage)
-        progress(len(features), len(texts))
-    buckets = [gram_buckets(text, essay.language) for text in texts]
-    return summarise(head, encoder.spec.name, np.array(features), buckets)
+    buckets = [gram_buckets(plain(passage.text), essay.language) for passage in essay.passages]
+    return summarise(head, encoder.spec.name, features(essay, encoder, cancel, progress), buckets)

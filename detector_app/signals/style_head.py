@@ -13,7 +13,6 @@ import numpy as np
 from detector_app.models.inference import Floats, Ids, unit
 
 BUCKETS = 1 << 20
-_LONGEST_GRAM = {"ko": 4, "en": 6}
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -26,7 +25,7 @@ def gram_buckets(text: str, language: str) -> Ids:
     """The distinct hashed character n-grams. Hashing also keeps the training texts' words out of the weights."""
     points = np.frombuffer(f" {text.lower()} ".encode("utf-32-le"), np.uint32).astype(np.uint64)
     hashes, buckets = np.zeros_like(points), []
-    for n in range(_LONGEST_GRAM[language]):
+    for n in range(4 if language == "ko" else 6):
         hashes = (hashes[: len(points[n:])] ^ points[n:]) * _MULTIPLIER
         hashes ^= hashes >> np.uint64(29)
         buckets.append(hashes % np.uint64(BUCKETS))
@@ -82,6 +81,14 @@ class StyleHead:
         buffer = io.BytesIO()
         np.savez_compressed(buffer, **values)
         return buffer.getvalue()
+
+
+def probe_head(
+    language: str, encoder: str, centre: Floats, spread: Floats, probe: Floats, bias: float, clusters: Floats
+) -> StyleHead:
+    """One family and no n-grams, which would tell what words its few texts had. It is the same once stored."""
+    arrays = (centre, spread, probe[:, None], np.zeros((BUCKETS, 1)), np.array([bias]), clusters)
+    return StyleHead(language, encoder, *(array.astype(np.float16).astype(np.float32) for array in arrays))
 
 
 def head_path(folder: Path, language: str) -> Path:

@@ -43,7 +43,7 @@ class Essay:
     def length(self) -> int:
         """Of the prose, with a repeated sentence counted once: characters for Korean, else words."""
         unique = {s.of(p.text).replace(",", "") for p in self.passages for s in segments.sentences(p.text)}
-        return sum(len(s) + 1 if self.language == "ko" else len(s.split()) for s in unique)
+        return sum(len(s) + 1 if self.language == "ko" else segments.word_count(s) for s in unique)
 
 
 def prepare(original: str, set_text: Sequence[str] = ()) -> Essay:

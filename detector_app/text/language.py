@@ -3,6 +3,11 @@
 import py3langid
 import regex
 
+from detector_app.text import segments, thai
+
+LANGUAGES = ("ko", "en", "vi", "th", "id")
+"""Those in which the app shows evidence, and that a teacher can calibrate."""
+
 _HANGUL = regex.compile(r"\p{Hangul}")
 _LATIN = regex.compile(r"\p{Latin}")
 _LETTER = regex.compile(r"[\p{L}\p{M}]")
@@ -12,6 +17,7 @@ _ENGLISH_GLUE = frozenset(
     "the and of to is that it was for with you be are have not this they we my but he she his her at "  # noqa: SIM905
     "from by or had were will would can there their what when because i".split()
 )
+_PLAIN_ENGLISH = 0.22
 _KOREAN_GLUE = regex.compile(r"[은는이가을를에의도고다요서로과와며면게지한할만]$")
 
 
@@ -23,7 +29,9 @@ def detect_language(text: str) -> str:
     hangul = len(_HANGUL.findall(text))
     if 2 * hangul >= letters - hangul:
         return "ko"
-    if _glue_share(text, "en") >= 0.22:
+    if thai.is_thai(text):
+        return "th"
+    if _glue_share(text, "en") >= _PLAIN_ENGLISH:
         return "en"
     return str(py3langid.classify(text)[0])
 
@@ -36,13 +44,21 @@ def is_prose(text: str, language: str) -> bool:
         return False
     script = {"ko": _HANGUL, "en": _LATIN}.get(language)
     if script is None:
-        return True
+        return language not in LANGUAGES or _is_further_prose(text, language)
     tokens = _TOKEN.findall(text.lower())
     return (
         len(script.findall(text)) >= (0.4 if language == "ko" else 0.8) * letters
         and len(set(tokens)) >= 0.25 * len(tokens)
         and _glue_share(text, language) >= (0.25 if language == "ko" else 0.06)
     )
+
+
+def _is_further_prose(text: str, language: str) -> bool:
+    """For the languages whose function words are not listed here."""
+    words = [span.of(text).lower() for span in segments.words(text)]
+    latin = 2 * len(_LATIN.findall(text)) > len(_LETTER.findall(text))
+    own = thai.is_thai(text) if language == "th" else latin and _glue_share(text, "en") < _PLAIN_ENGLISH
+    return own and len(set(words)) >= 0.25 * len(words)
 
 
 def _glue_share(text: str, language: str) -> float:

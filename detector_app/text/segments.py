@@ -2,6 +2,7 @@
 
 import regex
 
+from detector_app.text import thai
 from detector_app.text.spans import Span
 
 PASSAGE_SIZE = 260
@@ -20,21 +21,34 @@ def size(text: str) -> int:
 
 
 def words(text: str) -> list[Span]:
+    if thai.is_thai(text):
+        return [
+            Span(*match.span()) for word in thai.words(text) for match in _WORD.finditer(text, word.start, word.end)
+        ]
     return [Span(*match.span()) for match in _WORD.finditer(text)]
+
+
+def word_count(text: str) -> int:
+    return len(words(text) if thai.is_thai(text) else text.split())
 
 
 def sentences(text: str) -> list[Span]:
     """A run of words with no full stop is cut once it is longer than any usual sentence."""
     found: list[Span] = []
-    start, length = None, 0
+    start, length, in_thai = None, 0, thai.is_thai(text)
     for span in words(text):
         word = span.of(text)
         start = span.start if start is None else start
         length += size(word)
-        if length >= _LONGEST_SENTENCE or (_SENTENCE_END.search(word) and not _ABBREVIATION.fullmatch(word)):
+        ends = thai.ends_sentence(text, span.end, length) if in_thai else _ends_sentence(word)
+        if ends or length >= _LONGEST_SENTENCE:
             found.append(Span(start, span.end))
             start, length = None, 0
     return found if start is None else [*found, Span(start, len(text))]
+
+
+def _ends_sentence(word: str) -> bool:
+    return bool(_SENTENCE_END.search(word)) and not _ABBREVIATION.fullmatch(word)
 
 
 def passages(text: str) -> list[Span]:

@@ -74,6 +74,10 @@ def contributions(terms: Mapping[str, Term], values: Mapping[str, float]) -> dic
     return {key: term.weight * (values[key] - term.centre) for key, term in terms.items()}
 
 
+def score(terms: Mapping[str, Term], values: Mapping[str, float]) -> float:
+    return sum(contributions(terms, values).values())
+
+
 def outcome_of(score: float, band: Band) -> Outcome:
     if score > band.likely_ai:
         return Outcome.LIKELY_AI

@@ -1,10 +1,13 @@
 """A calibration profile: what was measured for one language with particular models. It holds no essay text."""
 
 from collections.abc import Set
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
 from pydantic import BaseModel
+
+from detector_app.signals.style_head import StyleHead
 
 
 class Term(BaseModel, frozen=True):
@@ -66,6 +69,14 @@ class Profile(BaseModel, frozen=True):
 
     def cloud(self, x_key: str, y_key: str) -> tuple[CloudPoint, ...]:
         return next((cloud.points for cloud in self.clouds if (cloud.x_key, cloud.y_key) == (x_key, y_key)), ())
+
+
+@dataclass(frozen=True)
+class Calibration:
+    """All that it takes to judge one language."""
+
+    profile: Profile
+    head: StyleHead
 
 
 def profile_path(folder: Path, language: str) -> Path:

@@ -12,6 +12,17 @@ LIKELY_AI = (0.005, 0.02)
 UNCLEAR = (0.05, 0.15)
 _SMALLEST_SOURCE = 50
 
+ESSAYS_NEEDED = round(1 / LIKELY_AI[0]) - 1
+"""With fewer, a new essay by the same writers outscores them all more often than `LIKELY_AI` allows."""
+
+_LOWEST = 0.05
+"""0 is a typical person's score, which no threshold may flag."""
+
+
+def band_edges(language: str) -> tuple[int, ...]:
+    """Where each band of lengths begins. A shorter essay than the first is not assessed."""
+    return (250, 500, 1000) if language == "ko" else (100, 200, 400)
+
 
 def conformal_threshold(scores: Sequence[float], rate: float) -> float:
     """A new score from the same writers exceeds it with probability `rate` at most, if there are 1/rate of them."""
@@ -31,4 +42,20 @@ def band(min_length: int, by_source: Mapping[str, Sequence[float]]) -> Band:
         unclear=round(threshold(by_source, UNCLEAR), 3),
         likely_ai=round(threshold(by_source, LIKELY_AI), 3),
         human_scores=tuple(sorted(round(score, 3) for scores in by_source.values() for score in scores)),
+    )
+
+
+def rounded_up(limit: float) -> float:
+    """The essay that set a threshold must not be left above it."""
+    return math.ceil(1000 * limit) / 1000
+
+
+def own_band(min_length: int, scores: Sequence[float]) -> Band:
+    """From one group of writers, for that same group."""
+    unclear, likely_ai = (max(conformal_threshold(scores, rates[0]), _LOWEST) for rates in (UNCLEAR, LIKELY_AI))
+    return Band(
+        min_length=min_length,
+        unclear=rounded_up(unclear),
+        likely_ai=rounded_up(likely_ai),
+        human_scores=tuple(sorted(round(score, 3) for score in scores)),
     )
