@@ -4,7 +4,7 @@ import os
 import sys
 from pathlib import Path
 
-from detector_app.logs import start_log
+from detector_app.logs import log_unexpected, start_log
 
 
 def main() -> int:
@@ -12,20 +12,45 @@ def main() -> int:
         if getattr(sys, name) is None:
             setattr(sys, name, Path(os.devnull).open("w"))  # noqa: SIM115
     start_log()
+    try:
+        return _run()
+    except Exception as error:
+        log_unexpected(error)
+        _say_that_it_cannot_start(error)
+        raise
 
+
+def _run() -> int:
     import onnxruntime  # noqa: F401  On Windows it can fail to load after Qt.
     from PySide6.QtCore import QTimer
     from PySide6.QtWidgets import QApplication
 
     from detector_app.engine.check import Engine
+    from detector_app.gui.help.unexpected import Unexpected
     from detector_app.gui.main_window import MainWindow
     from detector_app.models.installed import ModelFolder
     from detector_app.paths import models_dir
 
     application = QApplication(sys.argv[:1])
     application.setApplicationName("EssayLens")
+    application.setDesktopFileName("essaylens")
     window = MainWindow(Engine(ModelFolder(models_dir())))
-    sys.excepthook = lambda kind, error, traceback: window.show_failure(error)
+    Unexpected(window, window.say).install()
     window.show()
-    QTimer.singleShot(0, window.ensure_models)
+    QTimer.singleShot(0, window.load_models)
     return application.exec()
+
+
+def _say_that_it_cannot_start(error: Exception) -> None:
+    """Started from a shortcut, the app would otherwise just not appear. It imports little, as an import may be why."""
+    from PySide6.QtCore import QLocale
+    from PySide6.QtWidgets import QApplication
+
+    from detector_app.gui.widgets import tell_and_wait
+    from detector_app.paths import home_dir
+    from detector_app.wording.catalogue import Wording
+
+    if QApplication.instance() is None:
+        QApplication(sys.argv[:1])
+    say = Wording(QLocale.system().uiLanguages()[0])
+    tell_and_wait(say("help.cannot_start", kind=type(error).__name__, folder=home_dir()))

@@ -1,6 +1,5 @@
 """The left pane: the essay, its assignment, and the button that checks it."""
 
-import tomllib
 from functools import partial
 from pathlib import Path
 
@@ -14,7 +13,7 @@ from detector_app.gui.endpoint_box import EndpointBox
 from detector_app.gui.files import Editor, file_filter, is_class
 from detector_app.gui.widgets import button, label, row, set_or_hide
 from detector_app.gui.worker import Worker
-from detector_app.paths import resource
+from detector_app.samples import LANGUAGES, sample_essay
 from detector_app.text.spans import Span
 from detector_app.wording.catalogue import Wording
 
@@ -46,7 +45,7 @@ class EssayPane(QWidget):
 
         samples = QPushButton(say("essay.sample"))
         menu = QMenu(samples)
-        for language in ("ko", "en"):
+        for language in LANGUAGES:
             menu.addAction(say(f"essay.sample_{language}"), partial(self.load_sample, language))
         samples.setMenu(menu)
         assignment_label = label(say("essay.assignment"), "muted")
@@ -84,9 +83,9 @@ class EssayPane(QWidget):
 
     def load_sample(self, language: str) -> None:
         self.worker.cancel()
-        sample = tomllib.loads(resource("samples", "samples.toml").read_text("utf-8"))[language]
-        self.assignment.replace_all(sample["assignment"])
-        self._load(sample["text"], self._say("essay.sample_loaded"))
+        sample = sample_essay(language)
+        self.assignment.replace_all(sample.assignment)
+        self._load(sample.text, self._say("essay.sample_loaded"))
 
     def select(self, span: Span) -> None:
         text, cursor = self.editor.toPlainText(), self.editor.textCursor()

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QLocale, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QIcon, QKeySequence, QShortcut
-from PySide6.QtWidgets import QDialog, QProgressBar, QSplitter, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QDialog, QProgressBar, QSplitter, QStackedWidget, QVBoxLayout, QWidget
 
 from detector_app.cancel import CancelToken
 from detector_app.engine.check import Engine, Request
@@ -19,6 +19,8 @@ from detector_app.gui.classes.dialog import ClassDialog
 from detector_app.gui.consent_dialog import SEND, ConsentDialog
 from detector_app.gui.essay_pane import EssayPane
 from detector_app.gui.files import files_in
+from detector_app.gui.help.menu import HelpButton
+from detector_app.gui.help.welcome import Welcome
 from detector_app.gui.models_dialog import ModelsDialog, ensure_models
 from detector_app.gui.result_pane import ResultPane
 from detector_app.gui.settings_dialog import SettingsDialog
@@ -27,6 +29,7 @@ from detector_app.gui.widgets import button, fit_screen, label, open_dialog, row
 from detector_app.gui.worker import Worker
 from detector_app.llm.endpoint import Endpoint
 from detector_app.paths import resource
+from detector_app.samples import sample_essay
 from detector_app.scans.store import Store
 from detector_app.settings import load_settings, save_settings
 from detector_app.wording.catalogue import Wording
@@ -44,6 +47,7 @@ class MainWindow(QWidget):
         self.say = Wording(QLocale.system().uiLanguages()[0] if language == "system" else language)
         self._checked = ("", "")
         self.worker, self.essay, self.results = Worker(), EssayPane(self.say), ResultPane(self.say)
+        self.loader, self.welcome, self.help = Worker(), Welcome(self.say), HelpButton(self.say, engine)
         self.status, self._bar = label(role="muted", wrap=False), QProgressBar(textVisible=False)
         self.cancel_button = button(self.say("essay.cancel"), self.cancel)
         self.class_button = button(self.say("essay.check_class"), lambda: self.open_class([]))
@@ -60,7 +64,10 @@ class MainWindow(QWidget):
         self.setWindowIcon(QIcon(str(resource("icons", "essaylens.svg"))))
         panes = QSplitter(childrenCollapsible=False, handleWidth=14)
         panes.addWidget(self.essay)
-        panes.addWidget(scrolling(self.results))
+        self._right = QStackedWidget()
+        for page in (self.welcome, self.results):
+            self._right.addWidget(scrolling(page))
+        panes.addWidget(self._right)
         panes.setSizes([4600, 7800])
         self._bar.setFixedWidth(120)
         self._tagline = label(say("app.tagline"), "muted")
@@ -70,6 +77,7 @@ class MainWindow(QWidget):
         header.addWidget(self.cancel_button)
         header.addWidget(self.class_button)
         header.addWidget(button(say("essay.settings"), self.open_settings))
+        header.addWidget(self.help)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(14, 10, 14, 12)
         layout.addLayout(header)
@@ -81,6 +89,12 @@ class MainWindow(QWidget):
         self.worker.updated.connect(self._updated)
         self.worker.failed.connect(self.show_failure)
         self.worker.busy_changed.connect(self._show_busy)
+        self.loader.failed.connect(self.show_failure)
+        self.loader.busy_changed.connect(lambda busy: self.status.setText(self.say("stage.loading") if busy else ""))
+        self.welcome.essay_wanted.connect(self._check_sample)
+        self.welcome.class_wanted.connect(self._check_sample_class)
+        self.welcome.guide_wanted.connect(self.help.guide.trigger)
+        self.help.sample_class.triggered.connect(self._check_sample_class)
         self.essay.check_requested.connect(self.check)
         self.essay.edited.connect(self._mark_stale)
         self.essay.failed.connect(self.show_failure)
@@ -94,6 +108,16 @@ class MainWindow(QWidget):
 
     def ensure_models(self) -> bool:
         return ensure_models(self, self.say, self._engine.models)
+
+    def load_models(self) -> None:
+        """Checks a sample unseen, so that the teacher's first essay does not wait for the models."""
+        if self.ensure_models():
+            request = Request(sample_essay(self.say.language).text)
+
+            def job(cancel: CancelToken, post: Callable[[object], None]) -> None:
+                self._engine.check(request, cancel)
+
+            self.loader.start(job)
 
     def check(self) -> None:
         if not self.ensure_models():
@@ -116,18 +140,19 @@ class MainWindow(QWidget):
             self.status.setText(self.say("stage.cancelled"))
             self.results.show_result(self.results.result and self.results.result.abandoned())
 
-    def open_class(self, paths: list[Path]) -> None:
+    def open_class(self, paths: list[Path]) -> ClassDialog | None:
         try:
             store = Store.on_disk()
         except AppError as error:
             self.show_failure(error)
-            return
+            return None
         dialog = ClassDialog(self, self.say, self._engine, self._service, store)
         dialog.settings_wanted.connect(self.open_settings)
         self._settings_shown.connect(dialog.show_settings)
         self._show_endpoint()
         open_dialog(dialog)
         dialog.begin(paths)
+        return dialog
 
     def open_settings(self, over: QWidget | None = None) -> None:
         def open_models() -> None:
@@ -154,8 +179,17 @@ class MainWindow(QWidget):
         self.hide()
         for dialog in self.findChildren(QDialog):
             dialog.reject()
-        self.worker.close()
-        self.essay.worker.close()
+        self.loader.cancel()
+        for worker in (self.worker, self.loader, self.essay.worker):
+            worker.close()
+
+    def _check_sample(self) -> None:
+        self.essay.load_sample(self.say.language)
+        self.check()
+
+    def _check_sample_class(self) -> None:
+        if dialog := self.open_class([]):
+            dialog.check_sample()
 
     def _consented(self, request: Request, endpoint: Endpoint, answer: int) -> None:
         if answer:
@@ -167,6 +201,8 @@ class MainWindow(QWidget):
             for result in self._engine.steps(replace(request, client=client), cancel, post):
                 post(result)
 
+        self.loader.cancel()
+        self._right.setCurrentIndex(1)
         self._checked = (request.text, request.assignment)
         self.results.show_result(None)
         self._mark_stale()

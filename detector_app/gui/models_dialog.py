@@ -1,18 +1,18 @@
-"""Installs the models, on the first run or from Settings."""
+"""Installs the models, on the first run or from Settings, and makes and imports packs."""
 
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QDialog, QFileDialog, QGridLayout, QProgressBar, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QDialog, QFileDialog, QGridLayout, QProgressBar, QPushButton, QVBoxLayout, QWidget
 
 from detector_app.cancel import CancelToken
-from detector_app.errors import AppError
 from detector_app.gui.widgets import button, card, label, open_dialog, row, show_progress
-from detector_app.gui.worker import Worker
-from detector_app.models.install import InstallProgress, install_from_folder, install_models
+from detector_app.gui.worker import Job, Worker
+from detector_app.models.install import InstallProgress, can_convert, install_from_folder, install_models
 from detector_app.models.installed import ModelFolder
-from detector_app.models.registry import DEFAULT_MODELS, ModelSpec
+from detector_app.models.packs import SUFFIX, import_pack, write_pack
+from detector_app.models.registry import DEFAULT_MODELS, MODELS, ModelSpec
 from detector_app.wording.catalogue import Wording
 from detector_app.wording.results import failure_words, install_words
 
@@ -29,77 +29,116 @@ class ModelsDialog(QDialog):
     def __init__(self, parent: QWidget, say: Wording, models: ModelFolder) -> None:
         super().__init__(parent)
         self.setWindowTitle(say("setup.title"))
-        self._say, self._models = say, models
+        self._say, self._models, self._converts = say, models, can_convert()
         self.worker = Worker()
         self.worker.updated.connect(self._updated)
-        self.worker.failed.connect(lambda error: self._stopped(failure_words(say, error)))
+        self.worker.failed.connect(lambda error: self.status.setText(failure_words(say, error)))
         self.worker.busy_changed.connect(self._refresh)
         self.finished.connect(self.worker.close)
 
-        self._table = card()
-        self._states = {spec: label(role="muted", wrap=False) for spec in DEFAULT_MODELS}
+        self._table, self._downloading = card(), False
+        self.states = {spec: label(role="muted", wrap=False) for spec in MODELS.values()}
+        self.pack_buttons: dict[ModelSpec, QPushButton] = {}
         grid = QGridLayout(self._table)
         grid.setColumnStretch(0, 1)
-        for line, (spec, state) in enumerate(self._states.items()):
-            for column, cell in enumerate(
-                (label(spec.name), state, button(say("setup.folder"), partial(self._pick, spec)))
-            ):
+        grid.setHorizontalSpacing(12)
+        for line, (spec, state) in enumerate(self.states.items()):
+            cells: list[QWidget] = [label(spec.name), state]
+            if self._converts:
+                self.pack_buttons[spec] = button(say("packs.make"), partial(self._pick_target, spec))
+                cells += [button(say("setup.folder"), partial(self._pick_folder, spec)), self.pack_buttons[spec]]
+            for column, cell in enumerate(cells):
                 grid.addWidget(cell, line, column)
+        self.intro = label(say("setup.intro" if self._converts else "packs.intro"))
         self.status, self._bar = label(), QProgressBar(textVisible=False)
         self.status.setMinimumHeight(3 * self.fontMetrics().lineSpacing())
         self.start_button = button(say("setup.start"), self._download, primary=True)
+        self.import_button = button(say("packs.import"), self._pick_pack, primary=not self._converts)
         self.cancel_button = button(say("essay.cancel"), self._pause)
         layout = QVBoxLayout(self)
-        for part in (label(say("setup.intro")), self._table, self.status, self._bar):
+        for part in (self.intro, self._table, label(say("packs.trust"), "muted"), self.status, self._bar):
             layout.addWidget(part)
-        layout.addLayout(row(button(say("setup.close"), self.reject), None, self.cancel_button, self.start_button))
-        self.setMinimumWidth(560)
+        close = button(say("setup.close"), self.reject)
+        layout.addLayout(row(close, None, self.cancel_button, self.import_button, self.start_button))
+        self.setMinimumWidth(620)
         self._refresh()
-        self.start_button.setFocus()
+        (self.start_button if self._converts else self.import_button).setFocus()
 
     def use_folder(self, spec: ModelSpec, source: Path) -> None:
         def job(cancel: CancelToken, post: Callable[[object], None]) -> None:
             install_from_folder(self._models, spec, source, cancel, post)
-            post([])
+            post(self._say("packs.imported", model=spec.name))
 
-        self.worker.start(job)
+        self._start(job)
 
-    def _pick(self, spec: ModelSpec) -> None:
+    def use_pack(self, file: Path) -> None:
+        def job(cancel: CancelToken, post: Callable[[object], None]) -> None:
+            post(self._say("packs.imported", model=import_pack(self._models, file, cancel, post).name))
+
+        self._start(job)
+
+    def make_pack(self, spec: ModelSpec, file: Path) -> None:
+        def job(cancel: CancelToken, post: Callable[[object], None]) -> None:
+            write_pack(self._models, spec, file, cancel, post)
+            post(self._say("packs.written", file=file))
+
+        self._start(job)
+
+    def _pick_folder(self, spec: ModelSpec) -> None:
         if name := QFileDialog.getExistingDirectory(self, spec.name):
             self.use_folder(spec, Path(name))
 
+    def _pick_pack(self) -> None:
+        if name := QFileDialog.getOpenFileName(self, filter=self._say("packs.filter", suffix=SUFFIX))[0]:
+            self.use_pack(Path(name))
+
+    def _pick_target(self, spec: ModelSpec) -> None:
+        proposed, kinds = Path.home() / f"{spec.key}{SUFFIX}", self._say("packs.filter", suffix=SUFFIX)
+        if name := QFileDialog.getSaveFileName(self, spec.name, str(proposed), kinds)[0]:
+            self.make_pack(spec, Path(name))
+
     def _download(self) -> None:
+        def job(cancel: CancelToken, post: Callable[[object], None]) -> None:
+            skipped = install_models(self._models, cancel, post)
+            post(" ".join([self._say("setup.done"), *(self._say("setup.skipped", model=e.detail) for e in skipped)]))
+
+        self._start(job)
+        self._downloading = True
+        self.start_button.setText(self._say("setup.resume"))
+
+    def _start(self, job: Job) -> None:
+        """A job posts its progress, and at last what to tell the teacher."""
         self.worker.close()  # A cancelled installation must let go of the folder first.
-        self.worker.start(lambda cancel, post: post(install_models(self._models, cancel, post)))
+        self._downloading = False
+        self.status.clear()
+        self.worker.start(job)
         show_progress(self._bar, 0, 0)
 
     def _pause(self) -> None:
         self.worker.cancel()
-        self._stopped(self._say("setup.paused"))
+        self.status.setText(self._say("setup.paused" if self._downloading else "stage.cancelled"))
 
-    def _stopped(self, why: str) -> None:
-        self.status.setText(why)
-        self.start_button.setText(self._say("setup.resume"))
-
-    def _updated(self, update: InstallProgress | list[AppError]) -> None:
-        """A job's last update lists the optional models that it left out."""
-        say = self._say
-        if isinstance(update, InstallProgress):
-            self.status.setText(install_words(say, update))
-            show_progress(self._bar, update.done, update.total)
-            if not update.total:
-                self._refresh()
-        else:
-            ready = [] if self._models.missing() else [say("setup.done")]
-            self.status.setText(" ".join([*ready, *(say("setup.skipped", model=error.detail) for error in update)]))
+    def _updated(self, update: InstallProgress | str) -> None:
+        if isinstance(update, str):
+            self.status.setText(update)
+            self.start_button.setText(self._say("setup.start"))
+            return
+        self.status.setText(install_words(self._say, update))
+        show_progress(self._bar, update.done, update.total)
+        if not update.total:
+            self._refresh()
 
     def _refresh(self) -> None:
-        absent = [spec for spec in self._states if not self._models.manifest(spec)]
-        for spec, state in self._states.items():
-            key = "installed" if spec not in absent else "absent" if spec.required else "optional"
-            state.setText(self._say(f"setup.{key}"))
+        found = {spec: self._models.find(spec) for spec in self.states}
+        for spec, export in found.items():
+            absent = "setup.absent" if spec.required else "setup.optional"
+            key = absent if export is None else "packs.bundled" if export.bundled else "setup.installed"
+            self.states[spec].setText(self._say(key))
+        for spec, one in self.pack_buttons.items():
+            one.setEnabled(found[spec] is not None)
         busy = self.worker.busy
         self._table.setEnabled(not busy)
         self._bar.setVisible(busy)
         self.cancel_button.setVisible(busy)
-        self.start_button.setVisible(bool(absent) and not busy)
+        self.import_button.setVisible(not busy)
+        self.start_button.setVisible(self._converts and not busy and not all(found[spec] for spec in DEFAULT_MODELS))

@@ -105,7 +105,7 @@ def apply_theme(choice: str) -> None:
         ((role.WindowText, role.Text, role.ButtonText, role.ToolTipText), chosen.text),
         ((role.Base, role.ToolTipBase), chosen.card),
         ((role.PlaceholderText,), chosen.muted),
-        ((role.Highlight, role.Accent), chosen.accent),
+        ((role.Highlight, role.Accent, role.Link), chosen.accent),
         ((role.HighlightedText,), chosen.on_accent),
     ):
         for each in roles:

@@ -126,6 +126,11 @@ def tell(parent: QWidget, message: str) -> None:
     open_dialog(_message_box(parent, QMessageBox.Icon.Information, message))
 
 
+def tell_and_wait(message: str) -> None:
+    """For when there is no window."""
+    _message_box(None, QMessageBox.Icon.Critical, message).exec()
+
+
 def confirm(parent: QWidget, question: str, yes: str, no: str, action: Callable[[], object]) -> None:
     """Enter and Escape both say no."""
     box = _message_box(parent, QMessageBox.Icon.Warning, question)
@@ -135,7 +140,7 @@ def confirm(parent: QWidget, question: str, yes: str, no: str, action: Callable[
     open_dialog(box)
 
 
-def _message_box(parent: QWidget, icon: QMessageBox.Icon, message: str) -> QMessageBox:
+def _message_box(parent: QWidget | None, icon: QMessageBox.Icon, message: str) -> QMessageBox:
     box = QMessageBox(icon, "EssayLens", message, parent=parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
     return box

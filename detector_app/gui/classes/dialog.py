@@ -18,7 +18,8 @@ from detector_app.gui.files import files_in
 from detector_app.gui.models_dialog import ensure_models
 from detector_app.gui.widgets import button, confirm, fit_screen, label, row, tell
 from detector_app.llm.endpoint import Endpoint
-from detector_app.scans.model import Scan
+from detector_app.samples import write_sample_class
+from detector_app.scans.model import Plan, Scan
 from detector_app.scans.store import Store
 from detector_app.wording.catalogue import Wording
 from detector_app.wording.results import failure_words
@@ -75,6 +76,20 @@ class ClassDialog(QDialog):
         self.history.reload()
         if self._store.notice:
             self._show_failure(self._store.notice)
+
+    def check_sample(self) -> None:
+        """Its earlier scan is taken up again, if there is one."""
+        if not ensure_models(self, self._say, self._engine.models):
+            return
+        try:
+            sample = write_sample_class(self._say.language)
+            plan = Plan((sample.folder.absolute(),), sample.assignment)
+            earlier = next((scan for scan in self._store.scans() if scan.plan.paths == plan.paths), None)
+            self._open(earlier or self._store.scan(self._store.create(plan)))
+        except AppError as error:
+            self._show_failure(error)
+            return
+        self.page.check()
 
     def show_settings(self, endpoint: Endpoint | None) -> None:
         self.form.use_endpoint.offer(endpoint)

@@ -1,0 +1,1 @@
+"""The first screen, and what the Help menu opens."""
