@@ -13,6 +13,7 @@ from detector_app.cli import commands
 from detector_app.cli.terminal import tell
 from detector_app.errors import AppError
 from detector_app.logs import start_log
+from detector_app.paths import bundled_models_dir
 from detector_app.settings import load_settings
 from detector_app.wording.catalogue import Wording
 
@@ -50,9 +51,18 @@ def main(arguments: list[str] | None = None) -> int:
     except AppError as error:
         tell(say.error(error))
         return 1
+    except ModuleNotFoundError as error:
+        if not bundled_models_dir().exists():
+            raise
+        tell(say.error(AppError("needs_source_install", error.name or "")))
+        return 1
     except KeyboardInterrupt:
         tell(say("stage.cancelled"))
         return 130
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
+
+
+if __name__ == "__main__":  # How the installers start it.
+    sys.exit(main())

@@ -70,7 +70,8 @@ class ReaderProcess:
             self.stop()
             self.process = subprocess.Popen(
                 # -P: the working folder may be full of students' files, and none of them is to be imported.
-                [sys.executable, "-P", "-m", "detector_app.documents.child"],
+                # -I, as the installers start the app: nor is anything from another Python on the computer.
+                [sys.executable, "-I" if sys.flags.isolated else "-P", "-m", "detector_app.documents.child"],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.DEVNULL,  # A library's complaint may quote the essay.

@@ -1,0 +1,94 @@
+"""A virtual screen, used as a person would: by reading it and by typing."""
+
+import os
+import subprocess
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from PIL import ImageChops, ImageGrab
+from rapidfuzz import fuzz
+
+from host import Failure, need_packages, run
+
+_LIKENESS = 85
+"""Out of 100. OCR misreads a letter now and then."""
+
+
+def wait_until(holds: Callable[[], object], what: str, seconds: float = 240) -> None:
+    deadline = time.monotonic() + seconds
+    while not holds():
+        if time.monotonic() > deadline:
+            raise Failure(f"FAILED  waited {seconds} s for {what}")
+        time.sleep(1)
+
+
+@dataclass(frozen=True)
+class Screen:
+    display: str
+    pictures: Path
+
+    def press(self, *keys: str) -> None:
+        self._xdotool("key", "--delay", "200", *keys)
+
+    def enter(self, text: str) -> None:
+        self._xdotool("type", "--delay", "30", f"{text}\n")
+
+    def wait_for(self, words: str, name: str) -> None:
+        """Until the words can be read. The screenshot is kept under `name`, whether they could or not."""
+        read = self._grab().point(lambda value: 0)
+        path = self.pictures / f"{name}.png"
+
+        def shows() -> bool:
+            nonlocal read
+            picture = self._grab()
+            if not ImageChops.difference(picture, read).getbbox():
+                return False
+            read = picture
+            picture.save(path)
+            return bool(fuzz.partial_ratio("".join(words.split()), _text_of(picture)) >= _LIKENESS)
+
+        wait_until(shows, f'"{words}"; see {path}')
+
+    def _grab(self) -> Any:
+        time.sleep(2)  # Reading is slow, so let the window settle first.
+        return ImageGrab.grab(xdisplay=self.display)
+
+    def _xdotool(self, *arguments: str) -> None:
+        run("xdotool", *arguments, env=os.environ | {"DISPLAY": self.display})
+
+
+def _text_of(picture: Any) -> str:
+    grey = picture.convert("L").resize((picture.width * 2, picture.height * 2))
+    image = b"P5 %d %d 255\n%s" % (*grey.size, grey.tobytes())
+    command = ["tesseract", "-", "-", "-l", "kor+eng", "--psm", "11"]
+    done = subprocess.run(
+        command, input=image, capture_output=True, check=True, env=os.environ | {"OMP_THREAD_LIMIT": "1"}
+    )
+    return "".join(done.stdout.decode().split())
+
+
+@contextmanager
+def virtual_screen(pictures: Path) -> Iterator[Screen]:
+    """As large as a school laptop's, with a window manager to hand out the keyboard."""
+    need_packages("xvfb", "openbox", "xdotool", "tesseract-ocr", "tesseract-ocr-eng", "tesseract-ocr-kor")
+    options = ["-displayfd", "1", "-screen", "0", "1366x768x24", "-nolisten", "tcp", "-noreset"]
+    with _running(["Xvfb", *options], stdout=subprocess.PIPE) as server:
+        number = server.stdout.readline().strip() if server.stdout else b""
+        if not number:
+            raise Failure("Xvfb did not start.")
+        display = f":{number.decode()}"
+        with _running(["openbox"], env=os.environ | {"DISPLAY": display}, stdout=subprocess.DEVNULL):
+            yield Screen(display, pictures)
+
+
+@contextmanager
+def _running(command: list[str], **options: Any) -> Iterator[subprocess.Popen[bytes]]:
+    with subprocess.Popen(command, stderr=subprocess.DEVNULL, **options) as process:
+        try:
+            yield process
+        finally:
+            process.terminate()

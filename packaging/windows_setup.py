@@ -1,0 +1,62 @@
+"""Makes the Windows installer with NSIS."""
+
+import shutil
+import tempfile
+from collections.abc import Iterator
+from itertools import groupby
+from pathlib import Path, PureWindowsPath
+
+from host import HERE, Failure, files_in, need_packages, run, size_of
+from pictures import write_icon, write_wizard_picture
+from project import Project
+from targets import START, WINDOWS
+
+MAX_BYTES = 1_200_000_000
+
+
+def package(bundle: Path, project: Project) -> None:
+    command = f'@"%~dp0runtime\\python.exe" {" ".join(START)} %*\n'
+    (bundle / "essaylens.cmd").write_text(command, "ascii", newline="\r\n")
+    shutil.copy(HERE / "windows" / "forget_keys.py", bundle)
+    compile_setup(bundle, project.version, WINDOWS.installer)
+    if (size := WINDOWS.installer.stat().st_size) > MAX_BYTES:
+        raise Failure(f"{WINDOWS.installer} has {size:,} bytes, and may have {MAX_BYTES:,}.")
+
+
+def compile_setup(bundle: Path, version: str, installer: Path) -> None:
+    need_packages("nsis")
+    write_icon(bundle / "essaylens.ico")
+    files = files_in(bundle)
+    with tempfile.TemporaryDirectory() as scratch:
+        write_wizard_picture(Path(scratch, "wizard.bmp"))
+        Path(scratch, "install.nsh").write_text("\n".join(install_lines(files)), "utf-8")
+        Path(scratch, "uninstall.nsh").write_text("\n".join(uninstall_lines(files)), "utf-8")
+        values = {
+            "VERSION": version,
+            "BUNDLE": bundle,
+            "GENERATED": scratch,
+            "OUTPUT": installer,
+            "START": " ".join(START),
+            "KILOBYTES": size_of(bundle) // 1024,
+            "LONGEST_NAME": max(len(str(file)) for file in files),
+        }
+        defines = [f"-D{name}={value}" for name, value in values.items()]
+        run("makensis", "-V2", "-WX", "-INPUTCHARSET", "UTF8", *defines, HERE / "windows" / "setup.nsi")
+
+
+def install_lines(files: list[Path]) -> Iterator[str]:
+    for folder, own in groupby(sorted(files, key=lambda file: file.parent), lambda file: file.parent):
+        yield f"SetOutPath {_installed(folder)}"
+        yield from (f'File "${{BUNDLE}}/{file}"' for file in own)
+
+
+def uninstall_lines(files: list[Path]) -> Iterator[str]:
+    """Each file by name, and each folder only if that leaves it empty."""
+    yield from (f"Delete {_installed(file)}" for file in files)
+    folders = {folder for file in files for folder in file.parents[:-1]}
+    yield from (f"RMDir {_installed(folder)}" for folder in sorted(folders, reverse=True))
+
+
+def _installed(path: Path) -> str:
+    name = PureWindowsPath("$INSTDIR", str(path).replace("$", "$$"))
+    return f'"{name}"'
