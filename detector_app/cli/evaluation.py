@@ -1,0 +1,117 @@
+"""`essaylens evaluate`."""
+
+import json
+from argparse import Namespace
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from detector_app.cancel import CancelToken
+from detector_app.cli.counting import request_words, show_count
+from detector_app.cli.evaluation_table import heading_lines, note_lines, note_words, result_line, result_record
+from detector_app.cli.models import ready_models
+from detector_app.cli.terminal import show, tell
+from detector_app.engine.check import Engine
+from detector_app.engine.consultation import request_count
+from detector_app.engine.service import Service
+from detector_app.errors import AppError
+from detector_app.lab.edits import Consulted, read_consulted
+from detector_app.lab.evaluation.cases import Note
+from detector_app.lab.evaluation.counterparts import asked, outgoing
+from detector_app.lab.evaluation.measures import Tools
+from detector_app.lab.evaluation.methods import Evaluated, NotRun, evaluate
+from detector_app.lab.evaluation.reading import read_labelled
+from detector_app.lab.evaluation.sample import LABELS, Sample, Sampling, draw_sample
+from detector_app.llm.client import LlmClient
+from detector_app.llm.echo import echo_check
+from detector_app.models.registry import MODELS
+from detector_app.settings import Settings
+from detector_app.wording.catalogue import Wording
+
+
+def evaluate_files(options: Namespace, settings: Settings, say: Wording) -> int:
+    """A table for each language. Returns 1 only if no method could be run at all."""
+    client = _client(settings) if options.use_endpoint else None
+    samples = _samples(options)
+    plot = _plotter(options.plots) if options.plots else None
+    engine = Engine(ready_models(say))
+    engine.choose(settings)
+    tools = Tools(engine, show_count, client, MODELS.get(options.scorer), options.language_model)
+    any_ran = False
+    for drawn in samples:
+        sample = _with_endpoint(say, drawn, client) if client else drawn
+        results = _printed(say, options, sample, evaluate(sample, options.methods, tools))
+        any_ran |= bool(results)
+        for path in plot(results, sample.language) if plot else ():
+            tell(say("command.written", path=path))
+    return 0 if any_ran else 1
+
+
+def _client(settings: Settings) -> LlmClient:
+    service = Service()
+    if (endpoint := service.chosen(settings)) is None:
+        raise AppError("no_endpoint")
+    return service.client(endpoint)
+
+
+def _samples(options: Namespace) -> list[Sample]:
+    records = read_labelled(options.files)
+    if not any(record.label in LABELS for record in records):
+        raise AppError("no_corpus", ", ".join(map(str, options.files)))
+    consulted = _consulted(options.recorded) if options.recorded else {}
+    sampling = Sampling(options.limit, options.match_lengths, options.passages, options.with_rewrites, consulted)
+    languages = dict.fromkeys(record.lang for record in records)
+    return [draw_sample([record for record in records if record.lang == own], sampling) for own in languages]
+
+
+def _consulted(folder: Path) -> dict[str, Consulted]:
+    try:
+        if found := read_consulted([folder]):
+            return found
+    except (OSError, ValueError) as error:
+        raise AppError("no_recorded", str(folder)) from error
+    raise AppError("no_recorded", str(folder))
+
+
+def _plotter(folder: Path) -> Callable[[Sequence[Evaluated], str], Iterator[Path]]:
+    """Before the run, so that a slip costs no waiting."""
+    try:
+        from detector_app.lab.evaluation.plots import write_plots
+
+        folder.mkdir(parents=True, exist_ok=True)
+    except ModuleNotFoundError as error:
+        raise AppError("needs_library", error.name or "") from error
+    except OSError as error:
+        raise AppError("cannot_write", str(folder)) from error
+    return partial(write_plots, folder)
+
+
+def _with_endpoint(say: Wording, sample: Sample, client: LlmClient) -> Sample:
+    """The built-in texts go first: with a wrong key or address, no essay is sent."""
+    tell(request_words(say, client.endpoint, request_count([outgoing(case) for case in sample.cases])))
+    passed = echo_check(client, sample.language, CancelToken())
+    note = Note("endpoint" if passed else "weak_endpoint", {"model": client.endpoint.model})
+    cases = asked(sample.cases, client, partial(show_count, client.endpoint.host))
+    return replace(sample, cases=cases, notes=(*sample.notes, note))
+
+
+def _printed(
+    say: Wording, options: Namespace, sample: Sample, results: Iterator[Evaluated | NotRun]
+) -> list[Evaluated]:
+    """Each line as soon as its method is done."""
+    (tell if options.json else show)(f"[{sample.language}]", *(note_words(say, note) for note in sample.notes))
+    if not options.json:
+        print("", *heading_lines(say), sep="\n")
+    finished = []
+    for result in results:
+        if options.json:
+            print(json.dumps(result_record(say, sample, result)), flush=True)
+        else:
+            show(result_line(say, result))
+        finished.append(result)
+    if not options.json:
+        print()
+        for line in note_lines(say, finished):
+            show(line)
+    return [result for result in finished if isinstance(result, Evaluated)]
