@@ -17,6 +17,10 @@ class Settings(BaseModel, frozen=True):
     theme: Literal["system", "light", "dark"] = "system"
     endpoint_address: str = ""
     endpoint_model: str = ""
+    profile: str = ""
+    """The name of the teacher's own profile. Empty for the standard one."""
+    scorers: dict[str, str] = {}
+    """A model's key, by language. Any other language takes the best scorer that is installed."""
 
 
 def _path() -> Path:

@@ -52,7 +52,11 @@ def fit_head(
         return fitted(fisher_direction, training[used], labels, balanced(np.ones(len(labels)), labels))
 
     probes, biases = (np.array(part) for part in zip(*map(without, range(FOLDS)), strict=True))
-    people = [(features[i] - centre) / spread @ probes[folds[i]] + biases[folds[i]] for i in np.flatnonzero(~is_llm)]
+    people = [
+        (passages - centre) / spread @ probes[fold] + biases[fold]
+        for passages, fold, llm in zip(features, folds, is_llm, strict=True)
+        if not llm
+    ]
     scale = np.concatenate(people).std()
 
     def head_of(probe: Floats, bias: float, known: Floats) -> StyleHead:

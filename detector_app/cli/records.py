@@ -8,6 +8,7 @@ from detector_app.errors import AppError
 from detector_app.scans.model import Row
 from detector_app.signals.base import Measurement, Signal
 from detector_app.verdict.decide import Outcome
+from detector_app.verdict.named import STANDARD
 from detector_app.wording.catalogue import Wording
 
 
@@ -22,6 +23,7 @@ def result_record(say: Wording, row: Row, result: Result, details: bool) -> dict
         "verdict": verdict.outcome,
         "reason": verdict.reason,
         "score": verdict.score,
+        "profile": (result.profile.name or STANDARD) if result.profile else None,
         "passages": [{**asdict(span), "flagged": flagged} for span, flagged in result.passages],
         "left_out": [asdict(span) for span in essay.left_out],
         "disguises": asdict(essay.disguises),
@@ -51,6 +53,7 @@ def _blank(row: Row, details: bool) -> dict[str, Any]:
         "verdict": Outcome.NOT_ASSESSED,
         "reason": None,
         "score": None,
+        "profile": None,
         "error_rate": None,
         "passages": [],
         "left_out": [],

@@ -24,24 +24,22 @@ from detector_app.scans.model import Plan, Row, Scan
 from detector_app.scans.scanner import Preview, Scanner
 from detector_app.scans.store import Store
 from detector_app.settings import Settings
+from detector_app.verdict.named import STANDARD
 from detector_app.wording.catalogue import Wording
 from detector_app.wording.results import destination_words
 
 
 def scan(options: Namespace, settings: Settings, say: Wording) -> int:
     """Goes on past an essay that cannot be read or a report that cannot be written, and then returns 1."""
-    service = Service()
-    endpoint = service.chosen(settings) if options.use_endpoint or options.preview else None
-    if (options.use_endpoint or options.preview) and endpoint is None:
-        raise AppError("no_endpoint")
-    plan = _plan(say, options)
+    service, endpoint, plan = Service(), wanted_endpoint(options, settings), plan_of(say, options)
     check_reports(say, options, plan)
     models = ready_models(say)
+    engine = _engine(models, options, settings)
     with closing(Store.on_disk() if options.save else Store()) as store:
         key = _begin(say, store, plan)
         if options.save:
             tell(say("command.saved"))
-        scanner = Scanner(store, Engine(models), key)
+        scanner = Scanner(store, engine, key)
         scanner.read()
         _tell_shared(say, store.scan(key))
         if endpoint and options.preview:
@@ -54,7 +52,24 @@ def scan(options: Namespace, settings: Settings, say: Wording) -> int:
     return 0 if all(succeeded) else 1
 
 
-def _plan(say: Wording, options: Namespace) -> Plan:
+def wanted_endpoint(options: Namespace, settings: Settings) -> Endpoint | None:
+    if not (options.use_endpoint or options.preview):
+        return None
+    if endpoint := Service.chosen(settings):
+        return endpoint
+    raise AppError("no_endpoint")
+
+
+def _engine(models: ModelFolder, options: Namespace, settings: Settings) -> Engine:
+    """Refuses a profile that cannot be used, before anything is read or stored."""
+    name = settings.profile if options.profile is None else options.profile
+    engine = Engine(models)
+    engine.choose(settings.model_copy(update={"profile": "" if name.casefold() == STANDARD else name}))
+    engine.setup.fingerprints()
+    return engine
+
+
+def plan_of(say: Wording, options: Namespace) -> Plan:
     wanted = options.name_column, options.essay_column
     columns = chosen_columns(say, options.paths, *wanted) if any(wanted) else {}
     return Plan(tuple(options.paths), options.assignment, columns, options.keep_shared_text)

@@ -10,7 +10,7 @@ from detector_app.engine.result import EndpointReport, Progress, Stage
 from detector_app.llm import outgoing, prompts
 from detector_app.llm.client import LlmClient
 from detector_app.llm.echo import echo_check, probes
-from detector_app.llm.endpoint import EndpointError
+from detector_app.llm.endpoint import Endpoint, EndpointError
 from detector_app.llm.generate import generate
 from detector_app.text.essay import Essay
 
@@ -18,6 +18,11 @@ from detector_app.text.essay import Essay
 def outgoing_of(essay: Essay, assignment: str, names: Sequence[str]) -> outgoing.Outgoing:
     """All that would be sent, masked."""
     return outgoing.prepare(essay.original, [p.text for p in essay.passages], essay.language, assignment, names)
+
+
+def identity(endpoint: Endpoint) -> str:
+    """What a profile is fitted on. With the host, since another server may give another model the same name."""
+    return f"{endpoint.model.strip()} ({'localhost' if endpoint.is_loopback else endpoint.host})"
 
 
 def request_count(essays: Sequence[outgoing.Outgoing]) -> int:

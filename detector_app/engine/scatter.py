@@ -30,12 +30,12 @@ class Scatter:
 def scatter_of(result: Result) -> Scatter | None:
     across = result.shown(Signal.COHESIVENESS)
     up = result.shown(Signal.REGENERATION) or result.shown(Signal.STYLE)
-    if across is None or result.profile is None or not isinstance(up, Regeneration | Style):
+    if across is None or not isinstance(up, Regeneration | Style):
         return None
     drops = result.drops
     x = fmean(word.drop for word in drops.words) if drops else across.value
     xs = [fmean(word.drop for word in words) for words in drops.by_passage] if drops else []
-    cloud = result.profile.cloud(across.key, up.key)
+    cloud = result.profile.cloud(across.key, up.key) if result.profile else ()
     if isinstance(up, Style):
         return Scatter(
             up.signal,

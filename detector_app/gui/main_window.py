@@ -158,7 +158,7 @@ class MainWindow(QWidget):
         def open_models() -> None:
             open_dialog(ModelsDialog(dialog, self.say, self._engine.models))
 
-        dialog = SettingsDialog(over or self, self.say, self._settings, self._service, open_models)
+        dialog = SettingsDialog(over or self, self.say, self._settings, self._service, self._engine, open_models)
         dialog.accepted.connect(partial(self._save_settings, dialog))
         dialog.rejected.connect(self._show_endpoint)
         open_dialog(dialog)
@@ -237,6 +237,7 @@ class MainWindow(QWidget):
         save_settings(self._settings)
 
     def _apply_settings(self) -> None:
+        self._engine.choose(self._settings)
         apply_theme(self._settings.theme)
         self.results.show_result(self.results.result)
         self._show_endpoint()

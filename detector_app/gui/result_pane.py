@@ -4,6 +4,7 @@ from PySide6.QtWidgets import QTabWidget, QVBoxLayout, QWidget
 
 from detector_app.engine.result import Result
 from detector_app.gui.drops_view import DropsView
+from detector_app.gui.ensemble_view import EnsembleView
 from detector_app.gui.passages_view import PassagesView
 from detector_app.gui.reference_view import ReferenceView
 from detector_app.gui.rewrite_view import RewriteView
@@ -22,8 +23,8 @@ class ResultPane(QWidget):
         self.stale = label(say("result.stale"), "banner")
         self.verdict, self.signals, self.tabs = VerdictCard(say), SignalsCard(say), QTabWidget()
         self.passages, self.scatter, self.drops = PassagesView(say), ScatterView(say), DropsView(say)
-        self.rewrite, self.reference = RewriteView(say), ReferenceView(say)
-        for name in ("passages", "scatter", "drops", "rewrite", "reference"):
+        self.rewrite, self.reference, self.ensemble = RewriteView(say), ReferenceView(say), EnsembleView(say)
+        for name in ("passages", "scatter", "drops", "rewrite", "reference", "ensemble"):
             self.tabs.addTab(getattr(self, name), say(f"tab.{name}"))
         self.tabs.currentChanged.connect(self._fill_tab)
         self.tabs.setMinimumHeight(270)

@@ -26,7 +26,8 @@ class ScatterView(Plot):
         self._passages, self._chosen = scatter.passages if scatter else {}, -1
         self.canvas.setVisible(scatter is not None)
         if scatter is None:
-            self.caption.setText(self.say("not_counted.not_calibrated"))
+            why = self.say(f"not_counted.{result.why_not_counted(result.judged(base.Signal.REGENERATION))}")
+            self.caption.setText(self.say("scatter.no_height", why=why))
             return
         keys = ["no_endpoint" if scatter.y_signal == base.Signal.STYLE else "with_endpoint"]
         keys += [] if scatter.cloud else ["no_cloud"]

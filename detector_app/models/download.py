@@ -33,6 +33,8 @@ def file_sha256(path: Path) -> str:
 
 def download(spec: ModelSpec, folder: Path, cancel: CancelToken, progress: Progress) -> None:
     """`progress` is told the bytes of the weights that have arrived, and their total."""
+    if not spec.downloadable:
+        raise AppError("no_tokenizer_json", spec.name)
     import httpx2
     import huggingface_hub
     import truststore

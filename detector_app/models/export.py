@@ -1,6 +1,7 @@
 """Exports a model to ONNX and compares the result with PyTorch. It runs in a process of its own."""
 
 import io
+import json
 import sys
 import tomllib
 import warnings
@@ -15,13 +16,15 @@ import torch
 from detector_app.models.graphs import load_graphs, quantise
 from detector_app.models.inference import Embedder, Floats, Model, Scorer, build_model
 from detector_app.models.installed import MISMATCH_STATUS
-from detector_app.models.registry import MODELS, ModelSpec
+from detector_app.models.registry import MODELS, Kind, ModelSpec
 from detector_app.models.sessions import Sessions
 from detector_app.paths import resource
 from detector_app.text.segments import words
 
 TOLERANCE = 0.15
 """The largest error accepted, as a share of the spread of PyTorch's values."""
+
+_MASKS = ("<mask>", "[MASK]")
 
 
 class ExportMismatch(Exception):
@@ -56,6 +59,15 @@ def _readings(model: Model, purpose: str) -> Floats:
     return np.concatenate(readings)
 
 
+def _check_tokens(model: Model, source: Path) -> None:
+    """With another model's tokenizer the export would still agree with PyTorch, and every score would be noise."""
+    if model.spec.kind is Kind.ENCODER and model.tokenizer.id_to_token(model.spec.tokens.mask) not in _MASKS:
+        raise ValueError("The tokenizer has no mask token where this model has it")
+    known = json.loads((source / "config.json").read_bytes())["vocab_size"]
+    if model.tokenizer.get_vocab_size(with_added_tokens=False) > known:
+        raise ValueError("The tokenizer has tokens that the model has not")
+
+
 def _write(graph: torch.nn.Module, example: tuple[torch.Tensor, ...], path: Path) -> None:
     names = [f"in{i}" for i in range(len(example))]
     buffer: Any = io.BytesIO()
@@ -84,6 +96,7 @@ def export(spec: ModelSpec, source: Path, target: Path) -> float:
     tokenizer = (source / "tokenizer.json").read_text("utf-8")
     graphs = load_graphs(spec.kind, source)
     original = build_model(spec, "", tokenizer, _Recorder(graphs))
+    _check_tokens(original, source)
     expected = _readings(original, "check")
     recorder = _Recorder(graphs)
     _readings(replace(original, run=recorder), "fit")

@@ -8,7 +8,7 @@ from typing import Any
 
 import torch
 from torch import Tensor, nn
-from transformers import AutoModelForMaskedLM, BartForConditionalGeneration
+from transformers import AutoModelForMaskedLM, AutoModelForSeq2SeqLM
 
 from detector_app.models.registry import Kind
 
@@ -42,13 +42,24 @@ class Seq2Seq(nn.Module):
         return _log_probabilities(self.model.lm_head(states[positions]) + self.model.final_logits_bias, targets)
 
 
+def _layers(model: Any) -> Any:
+    base = model.base_model
+    return (base.transformer if model.config.model_type == "distilbert" else base.encoder).layer
+
+
+def _masked_word_head(model: Any) -> Any:
+    if model.config.model_type == "distilbert":
+        return nn.Sequential(model.vocab_transform, model.activation, model.vocab_layer_norm, model.vocab_projector)
+    return model.cls if model.config.model_type == "bert" else model.lm_head
+
+
 class Lower(nn.Module):
     """The token states after an encoder's lower layers."""
 
     def __init__(self, model: Any) -> None:
         super().__init__()
         self.embeddings = model.base_model.embeddings
-        self.layers = model.base_model.encoder.layer[:LOWER_LAYERS]
+        self.layers = _layers(model)[:LOWER_LAYERS]
 
     def forward(self, ids: Tensor) -> Tensor:
         states: Tensor = self.embeddings(input_ids=ids[None])
@@ -62,8 +73,8 @@ class Upper(nn.Module):
 
     def __init__(self, model: Any) -> None:
         super().__init__()
-        self.layers = model.base_model.encoder.layer[LOWER_LAYERS:]
-        self.head = model.lm_head
+        self.layers = _layers(model)[LOWER_LAYERS:]
+        self.head = _masked_word_head(model)
 
     def forward(self, states: Tensor, positions: Tensor, targets: Tensor) -> Tensor:
         states = states[None]
@@ -91,7 +102,7 @@ def load_graphs(kind: Kind, folder: Path) -> dict[str, nn.Module]:
 
         embedder = SentenceTransformer(str(folder), device="cpu", model_kwargs=options)
         return {"embed": MeanPooled(embedder[0].auto_model).eval()}
-    loader = BartForConditionalGeneration if kind is Kind.BART else AutoModelForMaskedLM
+    loader = AutoModelForSeq2SeqLM if kind is Kind.BART else AutoModelForMaskedLM
     model, report = loader.from_pretrained(folder, output_loading_info=True, **options)
     if missing := set(report["missing_keys"]) - {"final_logits_bias"}:
         raise ValueError(f"{len(missing)} weights are missing")

@@ -13,7 +13,7 @@ _SENTENCES = {
 
 def probe(model: Model) -> float:
     """An embedder's cosine between two sentences, or a scorer's mean drop for every third word of them."""
-    first, second = _SENTENCES[model.spec.languages[0]]
+    first, second = _SENTENCES.get(model.spec.languages[0], _SENTENCES["en"])
     if isinstance(model, Embedder):
         return float(model.embed(first) @ model.embed(second))
     text = f"{first} {second}"

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import Enum
+from itertools import chain
 
 
 class Kind(Enum):
@@ -37,6 +38,8 @@ class ModelSpec:
     copies: bool = False
     """It reproduces an intact text with no loss, so a drop needs no baseline pass."""
     required: bool = True
+    downloadable: bool = True
+    """False where its makers publish a SentencePiece model, and no `tokenizer.json` that can stand for it."""
 
 
 XLMR = ModelSpec(
@@ -102,10 +105,71 @@ KOBART_BASE = ModelSpec(
     Tokens(after=(1,), decoder_start=(1,), end=1),
     required=False,
 )
+MBERT = ModelSpec(
+    "mbert",
+    "BERT (multilingual)",
+    "google-bert/bert-base-multilingual-cased",
+    "3f076fdb1ab68d5b2880cb87a0886f315b8146f8",
+    Kind.ENCODER,
+    ("ko", "en"),
+    Tokens(before=(101,), after=(102,), mask=103),
+    required=False,
+)
 
-MODELS = {spec.key: spec for spec in (XLMR, BART, MPNET_MULTILINGUAL, MPNET_ENGLISH, KOBART, KOBART_BASE)}
+
+def _from_a_folder(key: str, name: str, repository: str, kind: Kind, language: str, tokens: Tokens) -> ModelSpec:
+    return ModelSpec(key, name, repository, "main", kind, (language,), tokens, required=False, downloadable=False)
+
+
+# Paper 1's other scorers (Appendices A and E). Their weights could not be reached, so none of these has been run.
+_KOBERT_TOKENS = Tokens(before=(2,), after=(3,), mask=4)
+KOBERT = _from_a_folder("kobert", "KoBERT", "skt/kobert-base-v1", Kind.ENCODER, "ko", _KOBERT_TOKENS)
+DISTIL_KOBERT = _from_a_folder(
+    "distil-kobert", "Distil-KoBERT", "monologg/distilkobert", Kind.ENCODER, "ko", _KOBERT_TOKENS
+)
+BARTPHO = _from_a_folder("bartpho", "BARTpho", "vinai/bartpho-syllable", Kind.BART, "vi", Tokens(decoder_start=(2, 0)))
+WANGCHANBERTA = _from_a_folder(
+    "wangchanberta",
+    "WangchanBERTa",
+    "airesearch/wangchanberta-base-att-spm-uncased",
+    Kind.ENCODER,
+    "th",
+    Tokens(before=(5,), after=(6,), mask=25004),
+)
+_INDONESIAN = 250032
+MBART = _from_a_folder(
+    "mbart",
+    "mBART-50",
+    "facebook/mbart-large-50",
+    Kind.BART,
+    "id",
+    Tokens(before=(_INDONESIAN,), decoder_start=(2, _INDONESIAN)),
+)
+
+SCORER_CHOICES = {
+    "ko": (XLMR, KOBART, KOBART_BASE, KOBERT, DISTIL_KOBERT, MBERT),
+    "en": (BART, XLMR, MBERT),
+    "vi": (XLMR, BARTPHO, MBERT),
+    "th": (XLMR, WANGCHANBERTA, MBERT),
+    "id": (XLMR, MBART, MBERT),
+}
+"""What Settings offers. The first is the standard one."""
+
+MODELS = {
+    spec.key: spec
+    for spec in (
+        XLMR,
+        BART,
+        MPNET_MULTILINGUAL,
+        MPNET_ENGLISH,
+        KOBART,
+        KOBART_BASE,
+        MBERT,
+        *chain(*SCORER_CHOICES.values()),
+    )
+}
 DEFAULT_MODELS = (XLMR, BART, MPNET_MULTILINGUAL, MPNET_ENGLISH, KOBART)
 
-# In order of preference. Any other language takes the multilingual model.
+# Where none is chosen, in order of preference. Any other language takes the multilingual model.
 SCORERS = {"ko": (KOBART_BASE, KOBART, XLMR), "en": (BART,)}
 EMBEDDERS = {"en": MPNET_ENGLISH}

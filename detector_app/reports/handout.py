@@ -116,11 +116,11 @@ def _reference(say: Wording, result: Result) -> Iterator[Paragraph]:
 
 
 def _versions(say: Wording, evidence: Evidence) -> Iterator[Paragraph]:
-    versions, endpoint = evidence.versions, evidence.result.endpoint
+    versions, endpoint, profile = evidence.versions, evidence.result.endpoint, evidence.result.profile
     parts = {
         say("app.name"): versions.app,
         **versions.models,
-        say("handout.profile"): versions.profile,
+        say("handout.profile"): profile and f"{profile.name or say('profiles.standard')} ({versions.profile})",
         say("settings.service"): endpoint.model if endpoint else None,
     }
     yield from _plain(Role.HEADING, say("handout.versions"))

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from detector_app.cancel import CancelToken
 from detector_app.engine.result import Progress, Result, Stage
+from detector_app.engine.setup import scorer_with_key
 from detector_app.errors import AppError
 from detector_app.models.installed import ModelFolder
 from detector_app.signals import cohesiveness
@@ -21,7 +22,7 @@ def with_drops(
     shown = result.shown(Signal.COHESIVENESS)
     if shown is None:
         return result
-    scorer = next((one for one in models.scorers(result.essay.language) if cohesiveness.key(one) == shown.key), None)
+    scorer = scorer_with_key(models, result.essay.language, shown.key)
     if scorer is None:
         raise AppError("scorer_changed", shown.model)
     drops = cohesiveness.every_drop(result.essay, scorer, cancel, lambda *count: report(Progress(Stage.DROPS, *count)))

@@ -12,9 +12,9 @@ def letters(text: str) -> str:
     return regex.sub(r"\W+", "", text).lower()
 
 
-def grams(text: str) -> set[bytes]:
+def grams(text: str, size: int = _GRAM_BYTES) -> set[bytes]:
     data = letters(text).encode()
-    return {data[start : start + _GRAM_BYTES] for start in range(len(data) - _GRAM_BYTES + 1)}
+    return {data[start : start + size] for start in range(len(data) - size + 1)}
 
 
 def share_within(part: Set[bytes], whole: Set[bytes]) -> float:

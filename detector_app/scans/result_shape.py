@@ -213,6 +213,8 @@ class ProfileShape(Shape):
     """Each signal's weight and centre; each band's least length, two thresholds, and people's scores."""
     clouds: list[tuple[str, str, list[tuple[bool, float, float]]]]
     """The signals across and up; whether a model wrote the text, and its place."""
+    name: str = ""
+    endpoint: str = ""
 
     @classmethod
     def of(cls, profile: Profile) -> Self:
@@ -229,6 +231,8 @@ class ProfileShape(Shape):
                 for fusion in profile.fusions
             ],
             clouds=[(c.x_key, c.y_key, [(p.llm, p.x, p.y) for p in c.points]) for c in profile.clouds],
+            name=profile.name,
+            endpoint=profile.endpoint,
         )
 
     def restored(self) -> Profile:
@@ -251,4 +255,6 @@ class ProfileShape(Shape):
                 Cloud(x_key=across, y_key=up, points=tuple(CloudPoint(llm=llm, x=x, y=y) for llm, x, y in points))
                 for across, up, points in self.clouds
             ),
+            name=self.name,
+            endpoint=self.endpoint,
         )

@@ -42,7 +42,7 @@ class Scanner:
 
     def __init__(self, store: Store, engine: Engine, scan: int, control: Control | None = None) -> None:
         self._store, self._engine, self._scan = store, engine, scan
-        self._control = control or Control()
+        self._control, self._setup = control or Control(), engine.setup
 
     def read(self) -> None:
         """Afterwards the store has every row and the shared text."""
@@ -77,7 +77,7 @@ class Scanner:
         due = {work.row: work for work in self._due(template, client.endpoint if client else None)}
         self._store.set_due(self._scan, due)
         pace = Pace(Phase.CHECKING, [work.size for work in due.values()], self._control)
-        app, fingerprints = version("essaylens"), self._engine.fingerprints()
+        app, fingerprints = version("essaylens"), self._setup.fingerprints()
         failures: list[EndpointReport] = []
         for key in [row.key for row in self._store.rows(self._scan)]:
             if work := due.get(key):
@@ -105,11 +105,12 @@ class Scanner:
             scan.plan.assignment,
             set_text=() if scan.plan.keep_shared else scan.shared,
             names=names_of(row.source for row in self._store.rows(self._scan)),
+            setup=self._setup,
         )
 
     def _due(self, template: Request, endpoint: Endpoint | None) -> list[Work]:
         """Each with the basis that it is about to get. A run without an endpoint keeps what one has added."""
-        basis = digest_of(self._engine.fingerprints(), template.assignment, sorted(template.set_text))
+        basis = digest_of(self._setup.fingerprints(), template.assignment, sorted(template.set_text))
         asked = digest_of(endpoint.address, endpoint.model) if endpoint else None
         return [
             replace(work, basis=basis, endpoint=asked)

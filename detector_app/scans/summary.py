@@ -60,5 +60,4 @@ def _chance(result: Result) -> float | None:
     if fusion is None:
         return None
     band = fusion.band(result.essay.length)
-    flagged = sum(score > band.likely_ai for score in band.human_scores)
-    return ErrorRate(flagged, len(band.human_scores)).per_hundred / 100
+    return ErrorRate(band.flagged, len(band.human_scores)).per_hundred / 100

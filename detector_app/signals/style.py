@@ -7,6 +7,7 @@ import numpy as np
 
 from detector_app.cancel import CancelToken
 from detector_app.models.inference import EncoderScorer, Floats, Ids
+from detector_app.models.registry import XLMR
 from detector_app.models.sessions import in_parallel
 from detector_app.signals.base import Measurement, Signal
 from detector_app.signals.style_head import StyleHead, gram_buckets, plain, pooled
@@ -61,6 +62,11 @@ def features(
     return np.array(found)
 
 
+def of_features(essay: Essay, head: StyleHead, features: Floats) -> Style:
+    buckets = [gram_buckets(plain(passage.text), essay.language) for passage in essay.passages]
+    return summarise(head, XLMR.name, features, buckets)
+
+
 def measure(
     essay: Essay,
     encoder: EncoderScorer,
@@ -68,5 +74,4 @@ def measure(
     cancel: CancelToken,
     progress: Progress = lambda done, total: None,
 ) -> Style:
-    buckets = [gram_buckets(plain(passage.text), essay.language) for passage in essay.passages]
-    return summarise(head, encoder.spec.name, features(essay, encoder, cancel, progress), buckets)
+    return of_features(essay, head, features(essay, encoder, cancel, progress))

@@ -13,6 +13,8 @@ import numpy as np
 from detector_app.models.inference import Floats, Ids, unit
 
 BUCKETS = 1 << 20
+FEATURES = 3 * 768
+"""The length of a passage's `pooled` states."""
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 
 

@@ -84,8 +84,13 @@ def outcome_of(score: float, band: Band) -> Outcome:
     return Outcome.UNCLEAR if score > band.unclear else Outcome.NO_SIGNS
 
 
-def decide(profile: Profile, length: int, local: Sequence[Measurement], remote: Sequence[Measurement] = ()) -> Verdict:
-    """`remote` is from an endpoint that passed the echo check. It can move the outcome only to `unclear`."""
+def decide(
+    profile: Profile, length: int, local: Sequence[Measurement], remote: Sequence[Measurement] = (), endpoint: str = ""
+) -> Verdict:
+    """`remote` is from an `endpoint` that passed the echo check.
+
+    It can move the outcome only to `unclear`, unless the profile was fitted on that very endpoint.
+    """
 
     def fuse(measurements: Sequence[Measurement]) -> tuple[dict[str, float], Band] | None:
         values = {measurement.key: measurement.value for measurement in measurements}
@@ -97,21 +102,22 @@ def decide(profile: Profile, length: int, local: Sequence[Measurement], remote: 
     if not (style and alone and together):
         return Verdict(Outcome.NOT_ASSESSED, Reason.MODEL_NOT_CALIBRATED)
     parts, band = together
-    score, local_score, local_band = sum(parts.values()), sum(alone[0].values()), alone[1]
-    outcome, reason = outcome_of(score, band), None
-    if outcome != outcome_of(local_score, local_band):
+    # Only a score that was measured on enough people, with these very models, can accuse.
+    bound_parts, bound_band = together if endpoint and endpoint == profile.endpoint else alone
+    total, bound_score = sum(parts.values()), sum(bound_parts.values())
+    outcome, reason = outcome_of(total, band), None
+    if outcome != outcome_of(bound_score, bound_band):
         outcome, reason = Outcome.UNCLEAR, Reason.ENDPOINT_DISAGREES
     if style.novelty > profile.max_novelty:
         outcome, reason = Outcome.UNCLEAR, Reason.UNFAMILIAR_WRITING
-    # Only the local score can accuse, and only it was measured on enough people of each length.
-    people = len(local_band.human_scores)
-    error_rate = ErrorRate(people - bisect_left(local_band.human_scores, local_score), people)
+    people = len(bound_band.human_scores)
+    error_rate = ErrorRate(people - bisect_left(bound_band.human_scores, bound_score), people)
     flagged = flag_passages(style.by_passage, profile.passage_threshold)
     # Marks on an essay with no signs would accuse where the verdict does not.
     return Verdict(
         outcome,
         reason,
-        score,
+        total,
         band.likely_ai,
         error_rate,
         parts,

@@ -7,23 +7,29 @@ from typing import Literal
 
 from pydantic import BaseModel
 
+from detector_app.signals.base import Signal
 from detector_app.signals.style_head import StyleHead
 
 
-class Term(BaseModel, frozen=True):
+class Term(BaseModel, frozen=True, allow_inf_nan=False):
     """One signal in a fusion. The sign of `weight` is its measured direction; `centre` is a typical person's value."""
 
     weight: float
     centre: float
 
 
-class Band(BaseModel, frozen=True):
+class Band(BaseModel, frozen=True, allow_inf_nan=False):
     """Thresholds for essays of `min_length` and more, and the left-out people's scores that they come from."""
 
     min_length: int
     unclear: float
     likely_ai: float
     human_scores: tuple[float, ...]
+
+    @property
+    def flagged(self) -> int:
+        """How many of those people are above `likely_ai`."""
+        return sum(score > self.likely_ai for score in self.human_scores)
 
 
 class Fusion(BaseModel, frozen=True):
@@ -36,7 +42,7 @@ class Fusion(BaseModel, frozen=True):
         return [band for band in self.bands if band.min_length <= length][-1]
 
 
-class CloudPoint(BaseModel, frozen=True):
+class CloudPoint(BaseModel, frozen=True, allow_inf_nan=False):
     llm: bool
     x: float
     y: float
@@ -50,7 +56,7 @@ class Cloud(BaseModel, frozen=True):
     points: tuple[CloudPoint, ...]
 
 
-class Profile(BaseModel, frozen=True):
+class Profile(BaseModel, frozen=True, allow_inf_nan=False):
     format: Literal[1] = 1
     language: str
     min_length: int
@@ -58,6 +64,10 @@ class Profile(BaseModel, frozen=True):
     passage_threshold: float
     max_novelty: float
     clouds: tuple[Cloud, ...]
+    name: str = ""
+    """Of the teacher's own profile that this is a part of. Empty for a standard one."""
+    endpoint: str = ""
+    """The endpoint's model on which the fusions were fitted. Its signals count in full."""
 
     def fusion_for(self, keys: Set[str]) -> Fusion | None:
         """The one that uses most of these signals and needs no other."""
@@ -66,6 +76,9 @@ class Profile(BaseModel, frozen=True):
 
     def knows(self, key: str) -> bool:
         return any(key in fusion.terms for fusion in self.fusions)
+
+    def keys_of(self, signal: Signal) -> set[str]:
+        return {key for fusion in self.fusions for key in fusion.terms if key.startswith(f"{signal}:")}
 
     def cloud(self, x_key: str, y_key: str) -> tuple[CloudPoint, ...]:
         return next((cloud.points for cloud in self.clouds if (cloud.x_key, cloud.y_key) == (x_key, y_key)), ())

@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from detector_app.engine.result import Result
 from detector_app.llm.generate import Rewrite
+from detector_app.text import segments
 from detector_app.text.spans import Span
 from detector_app.wording.catalogue import Wording
 
@@ -41,9 +42,19 @@ def word_diff(say: Wording, rewrite: Rewrite | None) -> Iterator[tuple[str, Mark
     if rewrite is None:
         yield say("rewrite.missing"), Mark.MUTED
         return
-    old, new = rewrite.source.split(), rewrite.first.split()
-    for change, i, j, k, m in SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
+    old, new = _spaced_words(rewrite.source), _spaced_words(rewrite.first)
+    bare = [word.strip() for word in old], [word.strip() for word in new]
+    for change, i, j, k, m in SequenceMatcher(None, *bare, autojunk=False).get_opcodes():
         changed = [(old[i:j], Mark.REMOVED), (new[k:m], Mark.ADDED)]
         for words, mark in [(old[i:j], Mark.PLAIN)] if change == "equal" else changed:
             if words:
-                yield from ((" ".join(words), mark), (" ", Mark.PLAIN))
+                run = "".join(words)
+                yield run.rstrip(), mark
+                if run.endswith(" "):
+                    yield " ", Mark.PLAIN
+
+
+def _spaced_words(text: str) -> list[str]:
+    """Each with the space after it, which most Thai words do not have."""
+    text = " ".join(text.split()) + " "
+    return [text[word.start : word.end + (text[word.end] == " ")] for word in segments.words(text)]

@@ -9,7 +9,7 @@ from detector_app.logs import log_unexpected
 from detector_app.models.install import InstallProgress
 from detector_app.paths import home_dir
 from detector_app.signals.base import Measurement, Signal
-from detector_app.verdict.decide import Outcome
+from detector_app.verdict.decide import Outcome, Reason
 from detector_app.wording.catalogue import Wording
 
 _SLIGHT, _STRONG = 0.15, 0.75
@@ -49,10 +49,15 @@ def verdict_words(say: Wording, result: Result) -> VerdictWords:
     notes = [say(f"note.{name}", count=count) for name, count in counts.items() if count]
     if result.endpoint and result.endpoint.error:
         notes.append(say("note.endpoint_error", message=say.error(AppError(result.endpoint.error))))
+    if result.profile and result.profile.name:
+        notes.append(say("profiles.used", name=result.profile.name))
     assessed = verdict.outcome != Outcome.NOT_ASSESSED
+    meaning = say(f"reason.{verdict.reason}" if verdict.reason else f"meaning.{verdict.outcome}")
+    if verdict.reason == Reason.LANGUAGE_NOT_CALIBRATED and result.readings:
+        meaning = say("reason.evidence_only", language=say(f"language.{essay.language}"))
     return VerdictWords(
         say(f"outcome.{verdict.outcome}"),
-        say(f"reason.{verdict.reason}" if verdict.reason else f"meaning.{verdict.outcome}"),
+        meaning,
         rate,
         say("next.label", step=say(f"next.{verdict.outcome}")) if assessed else "",
         tuple(notes),

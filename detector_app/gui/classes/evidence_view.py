@@ -91,7 +91,7 @@ class EvidenceView(QWidget):
     def _want_drops(self) -> None:
         self.passage.hide()
         pane, result = self.results, self.results.result
-        wanted = pane.tabs.currentWidget() in (pane.drops, pane.scatter)
+        wanted = pane.tabs.currentWidget() in (pane.drops, pane.scatter, pane.ensemble)
         if wanted and result and result.readings and result.drops is None and not self.worker.busy:
             self.worker.start(lambda cancel, post: post(with_drops(result, self._models, cancel, post)))
             show_progress(self._bar, 0, 0)

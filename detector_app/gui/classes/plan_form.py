@@ -23,6 +23,7 @@ class PlanForm(QFrame):
         self.setObjectName("card")
         self._say = say
         self._paths: list[Path] = []
+        self.heading = label(say("plan.title"), "heading")
         self.source, self._place = name_label("title"), name_label("muted")
         self.columns, self.use_endpoint = ColumnsForm(say), EndpointBox(say)
         self.assignment = Editor(say("essay.assignment_placeholder"), lines=4)
@@ -43,7 +44,7 @@ class PlanForm(QFrame):
         inside.addStretch()
         layout = QVBoxLayout(self)
         layout.setContentsMargins(16, 14, 16, 14)
-        layout.addWidget(label(say("plan.title"), "heading"))
+        layout.addWidget(self.heading)
         layout.addWidget(target, 1)
         layout.addWidget(label(say("plan.formats"), "muted"))
         layout.addWidget(self.columns)

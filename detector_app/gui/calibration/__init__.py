@@ -1,0 +1,1 @@
+"""Calibrate on my students, and the part of Settings that chooses profiles and scorers."""
