@@ -22,6 +22,7 @@ from detector_app.errors import AppError
 from detector_app.llm.keys import KeyStore
 from detector_app.logs import log_unexpected
 from detector_app.models.install import can_convert
+from detector_app.models.installed import ModelFolder
 from detector_app.models.probe import probe
 from detector_app.models.registry import MODELS, Kind, ModelSpec
 from detector_app.paths import home_dir, resource
@@ -67,10 +68,12 @@ def stored_scores() -> dict[str, float]:
     return dict(json.loads(resource("samples", "scores.json").read_bytes()))
 
 
-def run_checks(engine: Engine, cancel: CancelToken, expected: Mapping[str, float]) -> Iterator[Check]:
-    """A part that fails does not stop the others."""
+def run_checks(models: ModelFolder, cancel: CancelToken, expected: Mapping[str, float]) -> Iterator[Check]:
+    """A part that fails does not stop the others. Whatever the settings, the standard profiles are used."""
+    engine = Engine(models)
+    specs = [spec for spec in MODELS.values() if spec.required or models.find(spec)]
     parts: dict[str, Callable[[], _Finding]] = {
-        **{f"model {key}": partial(_model, engine, spec, expected) for key, spec in MODELS.items()},
+        **{f"model {spec.key}": partial(_model, models, spec, expected) for spec in specs},
         **{f"sample {language}": partial(_sample, engine, language, cancel, expected) for language in LANGUAGES},
         **{f"reader {file.suffix[1:]}": partial(_reader, file) for file in sorted(resource("samples").glob("page.*"))},
         "store": _store,
@@ -109,12 +112,12 @@ def report(checks: list[Check]) -> str:
     return "\n".join([*facts, "", *(f"{check.status:7}{check.name}: {check.detail}" for check in checks)])
 
 
-def _model(engine: Engine, spec: ModelSpec, expected: Mapping[str, float]) -> _Finding:
-    found = engine.models.find(spec)
+def _model(models: ModelFolder, spec: ModelSpec, expected: Mapping[str, float]) -> _Finding:
+    found = models.find(spec)
     if found is None:
-        return Status.FAILED if spec.required else Status.NOTE, "not installed", ()
+        return Status.FAILED, "not installed", ()
     tolerance = _COSINE_TOLERANCE if spec.kind is Kind.EMBEDDER else _DROP_TOLERANCE
-    score = Score(f"probe:{found.manifest.fingerprint}", probe(engine.models.load(spec)), tolerance)
+    score = Score(f"probe:{found.manifest.fingerprint}", probe(models.load(spec)), tolerance)
     return _compared("bundled" if found.bundled else "the user's", (score,), expected)
 
 

@@ -22,7 +22,7 @@ def main() -> int:
 
 def _run() -> int:
     import onnxruntime  # noqa: F401  On Windows it can fail to load after Qt.
-    from PySide6.QtCore import QTimer
+    from PySide6.QtCore import QLibraryInfo, QTimer, QTranslator
     from PySide6.QtWidgets import QApplication
 
     from detector_app.engine.check import Engine
@@ -35,6 +35,11 @@ def _run() -> int:
     application.setApplicationName("EssayLens")
     application.setDesktopFileName("essaylens")
     window = MainWindow(Engine(ModelFolder(models_dir())))
+    buttons_and_menus = QTranslator(application)  # Those that Qt itself supplies.
+    if buttons_and_menus.load(
+        f"qtbase_{window.say.language}", QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)
+    ):
+        application.installTranslator(buttons_and_menus)
     Unexpected(window, window.say).install()
     window.show()
     QTimer.singleShot(0, window.load_models)

@@ -47,7 +47,7 @@ class MainWindow(QWidget):
         self.say = Wording(QLocale.system().uiLanguages()[0] if language == "system" else language)
         self._checked = ("", "")
         self.worker, self.essay, self.results = Worker(), EssayPane(self.say), ResultPane(self.say)
-        self.loader, self.welcome, self.help = Worker(), Welcome(self.say), HelpButton(self.say, engine)
+        self.loader, self.welcome, self.help = Worker(), Welcome(self.say), HelpButton(self.say, engine.models)
         self.status, self._bar = label(role="muted", wrap=False), QProgressBar(textVisible=False)
         self.cancel_button = button(self.say("essay.cancel"), self.cancel)
         self.class_button = button(self.say("essay.check_class"), lambda: self.open_class([]))

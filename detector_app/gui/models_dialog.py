@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QDialog, QFileDialog, QGridLayout, QProgressBar, QPushButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QDialog, QFileDialog, QGridLayout, QLabel, QProgressBar, QPushButton, QVBoxLayout, QWidget
 
 from detector_app.cancel import CancelToken
 from detector_app.gui.widgets import button, card, label, open_dialog, row, show_progress
@@ -37,18 +37,11 @@ class ModelsDialog(QDialog):
         self.finished.connect(self.worker.close)
 
         self._table, self._downloading = card(), False
-        self.states = {spec: label(role="muted", wrap=False) for spec in MODELS.values()}
+        self.states: dict[ModelSpec, QLabel] = {}
         self.pack_buttons: dict[ModelSpec, QPushButton] = {}
-        grid = QGridLayout(self._table)
-        grid.setColumnStretch(0, 1)
-        grid.setHorizontalSpacing(12)
-        for line, (spec, state) in enumerate(self.states.items()):
-            cells: list[QWidget] = [label(spec.name), state]
-            if self._converts:
-                self.pack_buttons[spec] = button(say("packs.make"), partial(self._pick_target, spec))
-                cells += [button(say("setup.folder"), partial(self._pick_folder, spec)), self.pack_buttons[spec]]
-            for column, cell in enumerate(cells):
-                grid.addWidget(cell, line, column)
+        self._grid = QGridLayout(self._table)
+        self._grid.setColumnStretch(0, 1)
+        self._grid.setHorizontalSpacing(12)
         self.intro = label(say("setup.intro" if self._converts else "packs.intro"))
         self.status, self._bar = label(), QProgressBar(textVisible=False)
         self.status.setMinimumHeight(3 * self.fontMetrics().lineSpacing())
@@ -128,9 +121,23 @@ class ModelsDialog(QDialog):
         if not update.total:
             self._refresh()
 
+    def _add_row(self, spec: ModelSpec) -> None:
+        self.states[spec] = label(role="muted", wrap=False)
+        cells: list[QWidget] = [label(spec.name), self.states[spec]]
+        if self._converts:
+            self.pack_buttons[spec] = button(self._say("packs.make"), partial(self._pick_target, spec))
+            cells += [button(self._say("setup.folder"), partial(self._pick_folder, spec)), self.pack_buttons[spec]]
+        for column, cell in enumerate(cells):
+            self._grid.addWidget(cell, len(self.states) - 1, column)
+
     def _refresh(self) -> None:
-        found = {spec: self._models.find(spec) for spec in self.states}
+        """It lists the default models, and any other once it is installed."""
+        found = {spec: self._models.find(spec) for spec in MODELS.values()}
         for spec, export in found.items():
+            if spec not in self.states and (export or spec in DEFAULT_MODELS):
+                self._add_row(spec)
+        for spec in self.states:
+            export = found[spec]
             absent = "setup.absent" if spec.required else "setup.optional"
             key = absent if export is None else "packs.bundled" if export.bundled else "setup.installed"
             self.states[spec].setText(self._say(key))

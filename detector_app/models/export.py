@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 import onnx
 import torch
+from tokenizers import Tokenizer
 
 from detector_app.models.graphs import load_graphs, quantise
 from detector_app.models.inference import Embedder, Floats, Model, Scorer, build_model
@@ -61,10 +62,11 @@ def _readings(model: Model, purpose: str) -> Floats:
 
 def _check_tokens(model: Model, source: Path) -> None:
     """With another model's tokenizer the export would still agree with PyTorch, and every score would be noise."""
-    if model.spec.kind is Kind.ENCODER and model.tokenizer.id_to_token(model.spec.tokens.mask) not in _MASKS:
+    tokenizer = Tokenizer.from_str((source / "tokenizer.json").read_text("utf-8"))
+    if model.spec.kind is Kind.ENCODER and tokenizer.id_to_token(model.spec.tokens.mask) not in _MASKS:
         raise ValueError("The tokenizer has no mask token where this model has it")
     known = json.loads((source / "config.json").read_bytes())["vocab_size"]
-    if model.tokenizer.get_vocab_size(with_added_tokens=False) > known:
+    if tokenizer.get_vocab_size(with_added_tokens=False) > known:
         raise ValueError("The tokenizer has tokens that the model has not")
 
 

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from tokenizers import Tokenizer
 
 from detector_app.models.registry import Kind, ModelSpec
+from detector_app.models.tokenising import Tokenise, load_tokeniser
 from detector_app.text.spans import Span
 
 Floats = NDArray[np.floating[Any]]
@@ -26,13 +26,13 @@ def unit(vectors: Floats) -> Floats:
 class Model:
     spec: ModelSpec
     fingerprint: str
-    tokenizer: Tokenizer
+    tokenise: Tokenise
     run: Run
 
     def _tokens(self, text: str) -> tuple[Ids, Ids]:
         """Token ids, and the offset at which each token ends."""
-        encoding = self.tokenizer.encode(text, add_special_tokens=False)
-        return np.array(encoding.ids, np.int64), np.array([end for _, end in encoding.offsets], np.int64)
+        ids, offsets = self.tokenise(text)
+        return np.array(ids, np.int64), np.array([end for _, end in offsets], np.int64)
 
     def _pieces(self, *arrays: Ids) -> Iterator[tuple[Ids, ...]]:
         """Cuts the arrays into equal numbers of even pieces, none longer than the model's window."""
@@ -124,9 +124,5 @@ class Embedder(Model):
 
 
 def build_model(spec: ModelSpec, fingerprint: str, tokenizer_json: str, run: Run) -> Model:
-    tokenizer = Tokenizer.from_str(tokenizer_json)
-    tokenizer.no_truncation()
-    tokenizer.no_padding()
-    tokenizer.encode_special_tokens = True  # A student's "<mask>" is text.
     model = {Kind.BART: BartScorer, Kind.ENCODER: EncoderScorer, Kind.EMBEDDER: Embedder}[spec.kind]
-    return model(spec, fingerprint, tokenizer, run)
+    return model(spec, fingerprint, load_tokeniser(tokenizer_json), run)

@@ -21,14 +21,13 @@ def arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace, settings: Settings, say: Wording) -> int:
     from detector_app import self_test
     from detector_app.cancel import CancelToken
-    from detector_app.engine.check import Engine
     from detector_app.errors import AppError
     from detector_app.files import write_atomically
     from detector_app.models.installed import ModelFolder
     from detector_app.paths import models_dir
 
     expected = {} if options.record else self_test.stored_scores()
-    checks = list(self_test.run_checks(Engine(ModelFolder(models_dir())), CancelToken(), expected))
+    checks = list(self_test.run_checks(ModelFolder(models_dir()), CancelToken(), expected))
     passed = self_test.passed(checks)
     if options.json:
         listed = [{"name": check.name, "status": check.status, "detail": check.detail} for check in checks]

@@ -6,16 +6,16 @@ from PySide6.QtGui import QFontDatabase, QGuiApplication
 from PySide6.QtWidgets import QDialog, QPlainTextEdit, QVBoxLayout, QWidget
 
 from detector_app.cancel import CancelToken
-from detector_app.engine.check import Engine
 from detector_app.gui.widgets import button, fit_screen, label, row
 from detector_app.gui.worker import Worker
+from detector_app.models.installed import ModelFolder
 from detector_app.self_test import Check, passed, report, run_checks, stored_scores
 from detector_app.wording.catalogue import Wording
 from detector_app.wording.results import failure_words
 
 
 class SelfTestDialog(QDialog):
-    def __init__(self, parent: QWidget, say: Wording, engine: Engine) -> None:
+    def __init__(self, parent: QWidget, say: Wording, models: ModelFolder) -> None:
         super().__init__(parent)
         self.setWindowTitle(say("self_test.title"))
         self._say = say
@@ -32,7 +32,7 @@ class SelfTestDialog(QDialog):
 
         def job(cancel: CancelToken, post: Callable[[object], None]) -> None:
             checks: list[Check] = []
-            for check in run_checks(engine, cancel, stored_scores()):
+            for check in run_checks(models, cancel, stored_scores()):
                 checks.append(check)
                 post(report(checks))
             post(passed(checks))
