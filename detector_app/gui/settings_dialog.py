@@ -35,9 +35,7 @@ class SettingsDialog(QDialog):
         self.profile_form = ProfileForm(say, settings.profile, engine.setup, self._calibrate)
         self.scorer_form = ScorerForm(say, settings.scorers, engine.models)
         self.profile_form.shelf_changed.connect(self._reload_profile)
-        for worker in (self.endpoint_form.worker, self.profile_form.worker):
-            self.finished.connect(worker.cancel)
-        self.finished.connect(self.scorer_form.worker.close)
+        self.finished.connect(self._stop_work)
         self.language = choice({"system": say("settings.system"), "ko": "한국어", "en": "English"}, settings.language)
         self.theme = choice({key: say(f"settings.{key}") for key in ("system", "light", "dark")}, settings.theme)
         general = QWidget()
@@ -87,8 +85,14 @@ class SettingsDialog(QDialog):
 
         dialog = CalibrationDialog(self, self._say, self._engine.setup_for(settings), Service.chosen(settings), connect)
         dialog.saved.connect(self.profile_form.show_saved)
-        self.finished.connect(dialog.done)
         open_dialog(dialog)
+
+    def _stop_work(self) -> None:
+        for dialog in self.findChildren(CalibrationDialog):
+            dialog.done(0)
+        self.endpoint_form.worker.cancel()
+        self.profile_form.worker.cancel()
+        self.scorer_form.worker.close()
 
     def _reload_profile(self) -> None:
         self._engine.choose(self._saved)

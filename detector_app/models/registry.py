@@ -113,6 +113,7 @@ MBERT = ModelSpec(
     Kind.ENCODER,
     ("ko", "en"),
     Tokens(before=(101,), after=(102,), mask=103),
+    sha256="876f584f15ebf14887dec17539c114bb99a032e96b9e72507a51c41e205337fc",
     required=False,
 )
 

@@ -12,7 +12,15 @@ from detector_app.signals.style import Style
 
 
 @pytest.fixture
-def run(capsys, models):
+def opened(models, monkeypatch):
+    """Model folders by their root, so that each command need not load the models again."""
+    folders = {models.root: models}
+    monkeypatch.setattr("detector_app.cli.models.ModelFolder", folders.__getitem__)
+    return folders
+
+
+@pytest.fixture
+def run(capsys, opened):
     """Runs a command, and gives its status, its output and its notices."""
     save_settings(Settings(language="en"))
     return lambda *arguments: (main([str(argument) for argument in arguments]), *capsys.readouterr())

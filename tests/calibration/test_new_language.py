@@ -112,8 +112,9 @@ def texts(records):
 
 
 @pytest.fixture
-def essays(tmp_path, texts, with_bert, run, scripted_server, monkeypatch):
+def essays(tmp_path, texts, with_bert, opened, run, scripted_server, monkeypatch):
     monkeypatch.setenv("ESSAYLENS_MODELS", str(with_bert.root))
+    opened[with_bert.root] = with_bert
     monkeypatch.setenv("ESSAYLENS_ENDPOINT", scripted_server.endpoint.base_url)
     monkeypatch.setenv("ESSAYLENS_ENDPOINT_MODEL", scripted_server.endpoint.model)
     save_settings(Settings(language="en", scorers={"id": MBERT.key}))
@@ -137,13 +138,15 @@ def test_a_weak_endpoint_gets_no_essay(run, essays, scripted_server, few_needed)
     assert (status, len(scripted_server.requests), "did not mend" in output) == (1, 3, True)
 
 
-def test_an_endpoint_fits_a_new_language(run, scan, essays, texts, scripted_server, few_needed, home, monkeypatch):
+def test_an_endpoint_fits_a_new_language(
+    run, scan, essays, texts, scripted_server, few_needed, home, models, monkeypatch
+):
     numbers = count()
 
     def writing(request):
         """Answers each assignment with another of the corpus's model-written texts."""
         if request.task == "assignment":
-            return f"Tulislah berita nomor {next(numbers) % 9}"
+            return f"Tulislah berita nomor {next(numbers) % 10}"
         return texts["llm"][int(request.text[-1])] if request.task == "reference" else competent(request)
 
     scripted_server.handler = writing
@@ -162,7 +165,7 @@ def test_an_endpoint_fits_a_new_language(run, scan, essays, texts, scripted_serv
 
     (after,) = scan(unseen, "--profile", "kelas", "--use-endpoint")
     assert (after["profile"], after["error_rate"]["people"]) == ("kelas", 9)
-    assert all(signal["counted"] for signal in after["signals"].values())
+    assert [signal["reason"] for signal in after["signals"].values()] == [None] * 4
     assert after["signals"]["cohesiveness"]["model"] == MBERT.name
     assert after["signals"]["style"]["contribution"] > 0
     assert load_named("kelas").parts[0].profile.endpoint == "scripted-model (localhost)"
@@ -171,6 +174,6 @@ def test_an_endpoint_fits_a_new_language(run, scan, essays, texts, scripted_serv
     words = {word.lower() for text in texts["human"] for word in text.split() if len(word) > 6 and word.isalpha()}
     assert not [word for word in words if word in stored]
 
-    monkeypatch.delenv("ESSAYLENS_MODELS")
+    monkeypatch.setenv("ESSAYLENS_MODELS", str(models.root))
     status, _, notices = run("scan", unseen, "--profile", "kelas")
     assert (status, f"scorer {MBERT.name}" in notices) == (1, True)
