@@ -149,7 +149,7 @@ def endpoint_gain(observations: Sequence[Observation], keys: Keys) -> Iterator[s
         return _separation(name, [o.item.is_llm for o in having], scores)
 
     def alone(name: str, key: str, sign: int) -> str:
-        having = [o for o in observations if key in o.values and o.item.record.label != "polished"]
+        having = [o for o in observations if o.values.keys() >= {key, keys.regeneration}]
         return _separation(name, [o.item.is_llm for o in having], [sign * o.values[key] for o in having])
 
     local = [keys.style, keys.cohesiveness]
