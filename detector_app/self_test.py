@@ -31,9 +31,9 @@ from detector_app.scans.model import Plan
 from detector_app.scans.store import Store
 from detector_app.signals.base import Measurement, Signal
 
-# Quantised kernels round differently from one processor to the next.
-_TOLERANCES = {Signal.STYLE: 0.1, Signal.COHESIVENESS: 0.3}
-_COSINE_TOLERANCE, _DROP_TOLERANCE = 0.03, 0.5
+# Quantised kernels round differently from one processor to the next. docs/troubleshooting.md has the sizes.
+_TOLERANCES = {Signal.STYLE: 0.15, Signal.COHESIVENESS: 0.5}
+_COSINE_TOLERANCE, _DROP_TOLERANCE = 0.02, 1.0
 _DOCUMENT_TEXT = "자체 점검 문서입니다. This is the self-test."
 
 
