@@ -69,9 +69,11 @@ def render(handout: Handout, cancel: CancelToken) -> bytes:
     if QGuiApplication.instance() is None:
         # Linux may have no display. On Windows, the offscreen platform has no fonts.
         QGuiApplication(["essaylens", *(("-platform", "offscreen") if sys.platform == "linux" else ())])
-    hangul = any(regex.search(r"\p{Hangul}", text) for paragraph in handout.paragraphs for text, _ in paragraph.runs)
-    if hangul and not QFontDatabase.families(QFontDatabase.WritingSystem.Korean):
+    text = "".join(text for paragraph in handout.paragraphs for text, _ in paragraph.runs)
+    if regex.search(r"\p{Hangul}", text) and not QFontDatabase.families(QFontDatabase.WritingSystem.Korean):
         raise AppError("no_korean_font")
+    if regex.search(r"\p{Thai}{20}", text) and not QFontDatabase.families(QFontDatabase.WritingSystem.Thai):
+        raise AppError("no_thai_font")
     buffer = QBuffer()
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
     writer = QPdfWriter(buffer)

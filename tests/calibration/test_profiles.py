@@ -33,7 +33,7 @@ def test_a_class_raises_the_thresholds_and_a_rescan_checks_again(run, scan, tmp_
     given = folder, tmp_path / "draft.md", tmp_path / "broken.docx"
     status, output, notices = run("calibrate", *given, "--name", NAME)
     assert status == 0
-    for part in ("English: 1 different", "would have flagged 1 of", "Quillfeather", "were raised", "198 more"):
+    for part in ("English essays that count: 1", "would have flagged 1 of", "Quillfeather", "were raised", "198 more"):
         assert part in output
     assert "draft.md: Mostly the same" in notices
     assert "broken.docx" in notices
