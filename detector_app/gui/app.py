@@ -2,6 +2,7 @@
 
 import os
 import sys
+from importlib import import_module
 from pathlib import Path
 
 from detector_app.logs import log_unexpected, start_log
@@ -21,7 +22,7 @@ def main() -> int:
 
 
 def _run() -> int:
-    import onnxruntime  # noqa: F401  On Windows it can fail to load after Qt.
+    import_module("detector_app.models.sessions")  # On Windows, ONNX Runtime can fail to load after Qt.
     from PySide6.QtCore import QLibraryInfo, QTimer, QTranslator
     from PySide6.QtWidgets import QApplication
 

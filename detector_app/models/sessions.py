@@ -7,6 +7,9 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, TypeVar
 
+# As it is imported, ONNX Runtime starts an uploader to Microsoft and stores a device id, unless this is already set.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+
 import onnxruntime
 
 from detector_app.cancel import CancelToken
@@ -33,7 +36,7 @@ class Sessions:
         return output
 
     def _load(self, graph: str) -> onnxruntime.InferenceSession:
-        onnxruntime.disable_telemetry_events()
+        onnxruntime.disable_telemetry_events()  # For builds that trace to Windows instead.
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         options.log_severity_level = 3

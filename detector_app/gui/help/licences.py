@@ -9,6 +9,7 @@ from pathlib import Path
 from detector_app.paths import resource
 
 _LICENCE_FILE = re.compile(r"(?i)\.dist-info/.*(licen[cs]e|copying|notice)|(licen[cs]e|copying|notices?)(\.txt|\.md)?$")
+_OWN = ["essaylens"]
 _LONGEST_NAME = 80
 """Some packages put a licence's whole text where its name belongs."""
 
@@ -33,13 +34,13 @@ def notices() -> list[Notice]:
         )
         for entry in listed
     ]
-    installed = {_notice(found) for found in distributions() if found.metadata.get("Name") not in (None, "essaylens")}
+    installed = {_notice(found) for found in distributions() if found.metadata.get_all("Name", _OWN) != _OWN}
     return [*own, *sorted(installed, key=lambda notice: notice.name.lower())]
 
 
 def _notice(distribution: Distribution) -> Notice:
     metadata = distribution.metadata
-    stated = (metadata.get("License-Expression") or metadata.get("License") or "").strip()
+    stated = " ".join(metadata.get_all("License-Expression") or metadata.get_all("License", [])).strip()
     classified = [c.rpartition(" :: ")[2] for c in metadata.get_all("Classifier", []) if c.startswith("License ::")]
     is_name = 0 < len(stated) <= _LONGEST_NAME and "\n" not in stated
     # From RECORD itself: `Distribution.files` would look for each of a package's thousands of files.

@@ -142,7 +142,7 @@ def test_an_uncaught_error_is_shown_once_and_logged_without_its_words(
 
 def test_a_start_that_fails_says_so(qapp, monkeypatch, caplog):
     told = []
-    monkeypatch.setitem(sys.modules, "onnxruntime", None)
+    monkeypatch.setitem(sys.modules, "detector_app.models.sessions", None)
     monkeypatch.setattr(app, "start_log", lambda: None)
     monkeypatch.setattr(QMessageBox, "exec", lambda box: told.append(box.text()))
     with pytest.raises(ImportError):
