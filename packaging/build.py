@@ -12,13 +12,19 @@ from targets import LINUX, MACOS, TARGETS, WINDOWS, Target
 
 
 def build(target: Target, corpus: list[Path]) -> None:
+    """In the workshop, which has what these import."""
     import linux_deb
     import macos_dmg
     import windows_setup
     from bundle import assemble
+    from detector_app.errors import AppError
+    from detector_app.wording.catalogue import Wording
 
     project = Project.read(workshop.SOURCE)
-    bundle = assemble(target, project, corpus)
+    try:
+        bundle = assemble(target, project, corpus)
+    except AppError as error:
+        raise Failure(Wording("en").error(error)) from error
     tell(f"Packing {size_of(bundle) / 1e6:,.0f} MB")
     DIST.mkdir(exist_ok=True)
     package = {WINDOWS: windows_setup.package, LINUX: linux_deb.package, MACOS: macos_dmg.package}[target]

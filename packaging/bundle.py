@@ -11,6 +11,8 @@ from runtime import add_app, libraries
 from targets import Target
 from workshop import SOURCE
 
+MODELS = Path("runtime", bundled_models_dir().name)
+
 
 def assemble(target: Target, project: Project, corpus: list[Path]) -> Path:
     bundle = emptied(BUILD / f"bundle-{target.name}")
@@ -18,7 +20,7 @@ def assemble(target: Target, project: Project, corpus: list[Path]) -> Path:
     runtime = bundle / "runtime"
     add_app(target, runtime)
     resources = target.packages(runtime) / "detector_app" / "resources"
-    add_models(runtime / bundled_models_dir().name, resources, corpus)
+    add_models(bundle / MODELS, resources, corpus)
     _add_licences(bundle / "licences")
     run("chmod", "-R", "u=rwX,go=rX", bundle)  # An export's weights are written for their owner alone.
     return bundle

@@ -1,36 +1,28 @@
 """The exported models that an installer holds."""
 
-import os
 import shutil
-import sys
 from pathlib import Path
 
 from detector_app.cancel import CancelToken
-from detector_app.errors import AppError
 from detector_app.models.install import InstallProgress, install_models, publish
 from detector_app.models.installed import Export, Manifest, ModelFolder
 from detector_app.models.registry import BART, KOBART_BASE, MPNET_ENGLISH, MPNET_MULTILINGUAL, XLMR, ModelSpec
-from detector_app.paths import models_dir, resource
-from detector_app.signals.style_head import head_path
-from detector_app.verdict.profile import profile_path
+from detector_app.paths import models_dir
 from detector_app.wording.catalogue import Wording
-from host import BUILD, Failure, emptied, link_tree, run, tell
+from host import BUILD, link_tree, tell
+from kobart_profile import calibrate
 
 BUNDLED = (XLMR, BART, MPNET_MULTILINGUAL, MPNET_ENGLISH, KOBART_BASE)
 """Those whose licences allow it. `digit82/kobart-summarization` states none."""
 
 
-def gather(own: ModelFolder, staged: ModelFolder) -> list[ModelSpec]:
+def _gather(own: ModelFolder, staged: ModelFolder) -> list[ModelSpec]:
     """Fills `staged` from the builder's `own` folder, which is only read, and from the hub. Returns what it holds."""
     for spec in BUNDLED:
         found = own.find(spec)
         if found and spec.sha256 in (None, found.manifest.weights_sha256) and found.manifest != staged.manifest(spec):
             _copy(spec, found, staged)
-    try:
-        skipped = install_models(staged, CancelToken(), _report, BUNDLED)
-    except AppError as error:
-        raise Failure(Wording("en").error(error)) from error
-    for reason in skipped:
+    for reason in install_models(staged, CancelToken(), _report, BUNDLED):
         tell(f"Left out {KOBART_BASE.name}, so XLM-R scores Korean. {Wording('en').error(reason)}")
     return [spec for spec in BUNDLED if staged.manifest(spec)]
 
@@ -38,12 +30,12 @@ def gather(own: ModelFolder, staged: ModelFolder) -> list[ModelSpec]:
 def add_models(target: Path, resources: Path, corpus: list[Path]) -> None:
     """Puts the models into `target`, and with a corpus KoBART's profile among the app's `resources`."""
     staged = ModelFolder(BUILD / "models")
-    specs = gather(ModelFolder(models_dir()), staged)
+    specs = _gather(ModelFolder(models_dir()), staged)
     for spec in specs:
         link_tree(staged.root / spec.key, target / spec.key)
         shutil.copyfile(staged.manifest_path(spec), ModelFolder(target).manifest_path(spec))
     if KOBART_BASE in specs and corpus:
-        shutil.copyfile(_kobart_profile(staged, corpus), profile_path(resources, "ko"))
+        calibrate(staged.root, resources, corpus)
     elif KOBART_BASE in specs:
         tell(f"{KOBART_BASE.name} has no profile without --corpus, so XLM-R goes on feeding the verdict.")
 
@@ -61,13 +53,3 @@ def _copy(spec: ModelSpec, found: Export, staged: ModelFolder) -> None:
 def _report(step: InstallProgress) -> None:
     if step.stage == "export":
         tell(f"Exporting {step.model}")
-
-
-def _kobart_profile(staged: ModelFolder, corpus: list[Path]) -> Path:
-    tell(f"Calibrating Korean with {KOBART_BASE.name}")
-    trained = emptied(BUILD / "trained")
-    shutil.copytree(head_path(resource(), "ko").parent, head_path(trained, "ko").parent)
-    calibrate = (sys.executable, "-I", "-m", "detector_app.cli.main", "calibrate", "--language", "ko")
-    environment = os.environ | {"ESSAYLENS_MODELS": str(staged.root)}
-    run(*calibrate, *corpus, "--trained", trained, "--scorer", KOBART_BASE.key, env=environment)
-    return profile_path(trained, "ko")

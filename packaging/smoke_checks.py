@@ -10,6 +10,7 @@ from pathlib import Path
 import docx
 import hwpx
 
+from detector_app.models.registry import DEFAULT_MODELS
 from detector_app.samples import sample_essay
 from detector_app.wording.catalogue import Wording
 from host import Failure, tell
@@ -65,9 +66,9 @@ def _check_self_test(essaylens: Essaylens, has_keyring: bool) -> None:
     report = json.loads(done.stdout)
     expect(report["system"]["can convert models"] == "no", "PyTorch is left out", report)
     found = {check["name"]: check for check in report["checks"]}
-    used = [check for name, check in found.items() if name.startswith("model") and "kobart" not in name]
+    used = [found[f"model {spec.key}"] for spec in DEFAULT_MODELS if spec.required]
     same = all(check["status"] == "passed" and check["detail"].startswith("bundled") for check in used)
-    expect(used and same, f"{len(used)} bundled models give their stored scores", report)
+    expect(same, f"{len(used)} bundled models give their stored scores", report)
     if has_keyring:
         expect(found["keyring"]["status"] == "passed", "the keyring keeps a key", report)
 

@@ -2,13 +2,16 @@
 
 import shutil
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import groupby
 from pathlib import Path, PureWindowsPath
 
+from bundle import MODELS
+from bundled_models import BUNDLED
 from host import HERE, Failure, files_in, need_packages, run, size_of
 from pictures import write_icon, write_wizard_picture
 from project import Project
+from table_packing import pack
 from targets import START, WINDOWS
 
 MAX_BYTES = 1_200_000_000
@@ -17,26 +20,31 @@ MAX_BYTES = 1_200_000_000
 def package(bundle: Path, project: Project) -> None:
     command = f'@"%~dp0runtime\\python.exe" {" ".join(START)} %*\n'
     (bundle / "essaylens.cmd").write_text(command, "ascii", newline="\r\n")
-    shutil.copy(HERE / "windows" / "forget_keys.py", bundle)
-    compile_setup(bundle, project.version, WINDOWS.installer)
+    for script in (HERE / "windows" / "forget_keys.py", HERE / "tables.py"):
+        shutil.copyfile(script, bundle / script.name)
+    restored = files_in(bundle)
+    pack(bundle / MODELS, [spec.key for spec in BUNDLED])
+    compile_setup(bundle, project.version, WINDOWS.installer, restored)
     if (size := WINDOWS.installer.stat().st_size) > MAX_BYTES:
         raise Failure(f"{WINDOWS.installer} has {size:,} bytes, and may have {MAX_BYTES:,}.")
 
 
-def compile_setup(bundle: Path, version: str, installer: Path) -> None:
+def compile_setup(bundle: Path, version: str, installer: Path, restored: Iterable[Path] = ()) -> None:
+    """`restored` are files that are made on the teacher's computer, and that the uninstaller must also know."""
     need_packages("nsis")
     write_icon(bundle / "essaylens.ico")
     files = files_in(bundle)
     with tempfile.TemporaryDirectory() as scratch:
         write_wizard_picture(Path(scratch, "wizard.bmp"))
         Path(scratch, "install.nsh").write_text("\n".join(install_lines(files)), "utf-8")
-        Path(scratch, "uninstall.nsh").write_text("\n".join(uninstall_lines(files)), "utf-8")
+        Path(scratch, "uninstall.nsh").write_text("\n".join(uninstall_lines(sorted({*files, *restored}))), "utf-8")
         values = {
             "VERSION": version,
             "BUNDLE": bundle,
             "GENERATED": scratch,
             "OUTPUT": installer,
             "START": " ".join(START),
+            "MODELS": PureWindowsPath(MODELS),
             "KILOBYTES": size_of(bundle) // 1024,
             "LONGEST_NAME": max(len(str(file)) for file in files),
         }

@@ -54,7 +54,7 @@ def main(arguments: list[str] | None = None) -> int:
     except ModuleNotFoundError as error:
         if not bundled_models_dir().exists():
             raise
-        tell(say.error(AppError("needs_source_install", error.name or "")))
+        tell(say.error(AppError("needs_source_install", str(error.name).partition(".")[0])))
         return 1
     except KeyboardInterrupt:
         tell(say("stage.cancelled"))

@@ -48,6 +48,10 @@ LangString TooLong ${LANG_ENGLISH} "The path of this folder is too long. Choose 
 LangString TooLong ${LANG_KOREAN} "폴더 경로가 너무 깁니다. 더 짧은 경로를 선택하세요."
 LangString ReadOnly ${LANG_ENGLISH} "You may not write to this folder. Choose another."
 LangString ReadOnly ${LANG_KOREAN} "이 폴더에는 쓸 권한이 없습니다. 다른 폴더를 선택하세요."
+LangString Preparing ${LANG_ENGLISH} "Preparing the models…"
+LangString Preparing ${LANG_KOREAN} "모델을 준비하는 중…"
+LangString NotPrepared ${LANG_ENGLISH} "The models could not be prepared. Check that there is free disk space and that no security program blocks EssayLens, then run this installer again."
+LangString NotPrepared ${LANG_KOREAN} "모델을 준비하지 못했습니다. 디스크 여유 공간이 있는지, 보안 프로그램이 EssayLens를 막고 있지 않은지 확인한 뒤 설치 프로그램을 다시 실행하세요."
 LangString DeleteData ${LANG_ENGLISH} "Also delete your settings, stored scans, imported models and API keys?$\n$\nStored scans hold students' essays. Choose No to keep them for a later installation. Your own files and exported reports are not deleted."
 LangString DeleteData ${LANG_KOREAN} "설정, 검사 기록, 가져온 모델, API 키도 함께 삭제할까요?$\n$\n검사 기록에는 학생들의 글이 들어 있습니다. 나중에 다시 설치해서 쓰려면 '아니요'를 누르세요. 원본 파일과 내보낸 보고서는 삭제하지 않습니다."
 
@@ -124,6 +128,17 @@ Section
 
   SetDetailsPrint textonly
   !include "${GENERATED}/install.nsh"
+
+  !if /FileExists "${BUNDLE}/tables.py"
+    DetailPrint "$(Preparing)"
+    ClearErrors
+    ExecWait '"$INSTDIR\runtime\pythonw.exe" -I "$INSTDIR\tables.py" "$INSTDIR\${MODELS}"' $0
+    ${If} ${Errors}
+    ${OrIf} $0 != 0
+      MessageBox MB_ICONSTOP "$(NotPrepared)" /SD IDOK
+      Abort "$(NotPrepared)"
+    ${EndIf}
+  !endif
 
   StrCpy $OUTDIR $DOCUMENTS  ; The shortcut's working folder, where the file dialog opens.
   CreateShortcut "${SHORTCUT}" "$INSTDIR\runtime\pythonw.exe" "${START}" "$INSTDIR\essaylens.ico"
