@@ -2,6 +2,7 @@
 
 import json
 from argparse import Namespace
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
@@ -33,7 +34,7 @@ from detector_app.wording.catalogue import Wording
 def evaluate_files(options: Namespace, settings: Settings, say: Wording) -> int:
     """A table for each language. Returns 1 only if no method could be run at all."""
     client = _client(settings) if options.use_endpoint else None
-    samples = _samples(options)
+    samples = _samples(say, options)
     plot = _plotter(options.plots) if options.plots else None
     engine = Engine(ready_models(say))
     engine.choose(settings)
@@ -55,14 +56,20 @@ def _client(settings: Settings) -> LlmClient:
     return service.client(endpoint)
 
 
-def _samples(options: Namespace) -> list[Sample]:
+def _samples(say: Wording, options: Namespace) -> list[Sample]:
+    """A few stray texts in another language get no table of their own."""
     records = read_labelled(options.files)
     if not any(record.label in LABELS for record in records):
         raise AppError("no_corpus", ", ".join(map(str, options.files)))
     consulted = _consulted(options.recorded) if options.recorded else {}
     sampling = Sampling(options.limit, options.match_lengths, options.passages, options.with_rewrites, consulted)
-    languages = dict.fromkeys(record.lang for record in records)
-    return [draw_sample([record for record in records if record.lang == own], sampling) for own in languages]
+    by_language = defaultdict(list)
+    for record in records:
+        by_language[record.lang].append(record)
+    whole = [own for own in by_language.values() if {record.label for record in own} >= set(LABELS)]
+    if whole and (strays := len(records) - sum(map(len, whole))):
+        tell(say("evaluate.strays", count=strays))
+    return [draw_sample(own, sampling) for own in whole or by_language.values()]
 
 
 def _consulted(folder: Path) -> dict[str, Consulted]:

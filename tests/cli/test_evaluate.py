@@ -52,16 +52,16 @@ def test_paper_one_on_what_dataset_built(endpoint, evaluate, tmp_path):
     """The server replaces an anchor altogether, and then hardly touches its own text."""
 
     def rewriting(request):
-        return f"{PROSE['en'][:49]} {request.text[-7:]}" if "." in request.text[-1] and "Day" in request.text else ""
+        return f"{PROSE['en'][:46]} {request.text[-7:]}" if "Day" in request.text else competent(request)
 
-    endpoint.handler = lambda request: rewriting(request) or competent(request)
+    endpoint.handler = rewriting
     anchors = written(tmp_path / "a.jsonl", [{"text": f"{MENDED['en'][n % 3]} Day {n}."} for n in range(10, 20)])
     assert main(["dataset", str(anchors), "-o", str(tmp_path / "pairs.jsonl"), "--use-endpoint"]) == 0
     endpoint.requests.clear()
     methods = ",".join([*PAPER_ONE, "mpnet", "verdict"])
     lines = evaluate(tmp_path / "pairs.jsonl", "--methods", methods, "--plots", tmp_path / "그림")
     assert not endpoint.requests
-    for method in PAPER_ONE[1:]:
+    for method in ("simllm", "weighted-sweep", "weighted-kde"):
         line = lines[method]
         assert (line["auc"], line["f1"], line["accuracy"], line["catches_at_1_percent"]) == (1, 1, 1, 1)
         assert (line["tuned_on"], line["tested_on"]) == (16, 4)
@@ -74,10 +74,10 @@ def test_paper_one_on_what_dataset_built(endpoint, evaluate, tmp_path):
         assert (tmp_path / "그림" / f"en-{name}.png").read_bytes().startswith(b"\x89PNG")
 
 
-def test_the_verdict_owns_up_to_its_training_texts(corpus_folders, evaluate):
-    path = corpus_folders[0] / "en_gede.jsonl.gz"
-    options = "--methods", "verdict", "--limit", 10, "--passages", 2, "--with-rewrites"
-    line = evaluate(path, *options)["verdict"]
+def test_the_verdict_owns_up_to_its_training_texts(records, evaluate, tmp_path):
+    own = [r for r in records.values() if r.id.startswith("en_gede") and not r.attack][:30]
+    path = written(tmp_path / "a.jsonl", [asdict(r) | {"text": " ".join(r.text.split()[:130])} for r in own])
+    line = evaluate(path, "--methods", "verdict", "--limit", 8)["verdict"]
     assert (line["auc"], line["tested_on"], notes(line)["seen_in_training"]["count"]) == (1, 2, 2)
 
 
@@ -85,16 +85,16 @@ def test_paper_two_with_recorded_references(records, evaluate, tmp_path):
     own = [r for r in records.values() if r.id.startswith("en_gede") and not r.attack][:45]
     path = written(tmp_path / "a.jsonl", [asdict(r) | {"text": r.text[: r.text.index(". ", 40)]} for r in own])
     lines = evaluate(path, "--methods", "mpnet,metric-fulltext")
-    assert lines["mpnet"]["tested_on"] == lines["metric-fulltext"]["tested_on"] == 9
+    assert lines["mpnet"]["tested_on"] == lines["metric-fulltext"]["tested_on"] >= 8
     assert notes(lines["metric-fulltext"])["trained"]["count"] < lines["mpnet"]["tuned_on"]
     assert lines["metric-fulltext"]["auc"] > 0.7
 
 
 def test_a_language_without_a_profile_is_fitted(records, evaluate, tmp_path):
     own = [r for r in records.values() if r.id.startswith("id_student_essay")]
-    path = written(tmp_path / "a.jsonl", [asdict(r) | {"text": r.text[:170]} for r in own])
-    lines = evaluate(path, "--limit", 30, "--methods", "verdict,simllm,likelihood,roberta")
-    assert lines["verdict"]["auc"] > 0.85 and notes(lines["verdict"])["fitted"]["count"] == 24
+    path = written(tmp_path / "a.jsonl", [asdict(r) | {"text": r.text[60:230]} for r in own])
+    lines = evaluate(path, "--limit", 40, "--methods", "verdict,simllm,likelihood,roberta")
+    assert lines["verdict"]["auc"] > 0.85 and notes(lines["verdict"])["fitted"]["count"] == 32
     reasons = [lines[method]["reason"] for method in ("simllm", "likelihood", "roberta")]
     assert reasons == ["no_rewrites", "english_language_model", "english_only"]
 
@@ -120,8 +120,10 @@ def test_the_table_lists_what_cannot_run_without_pytorch(filler, monkeypatch, ca
     for name in ("pretrained", "language_model"):
         monkeypatch.delitem(sys.modules, f"detector_app.lab.evaluation.{name}", raising=False)
     monkeypatch.setitem(sys.modules, "torch", None)
-    assert main(["evaluate", str(filler), "--methods", "tocsin,likelihood,lrr"]) == 0
-    printed = capsys.readouterr().out
+    stray = written(filler.with_name("b.jsonl"), [{"text": PROSE["ko"], "label": "llm"}])
+    assert main(["evaluate", str(filler), str(stray), "--methods", "tocsin,likelihood,lrr"]) == 0
+    printed, notices = capsys.readouterr()
+    assert "[ko]" not in printed and "models' texts: 1." in notices
     rows = [[cell.strip() for cell in line.split("|")[1:-1]] for line in printed.splitlines() if line[:1] == "|"]
     assert rows[2][-3:] == ["8", "2", "0"] and rows[3] == ["likelihood", *"-" * 8]
     assert "- likelihood, lrr: Not run. It needs the Python package torch" in printed

@@ -9,7 +9,7 @@ from detector_app.lab.evaluation.cases import Case, Note, held_out
 from detector_app.lab.evaluation.counterparts import recorded_references, recorded_rewrites
 from detector_app.lab.evaluation.lengths import cut, length_auc
 from detector_app.lab.evaluation.splitting import HELD_OUT_SHARE, Anchors, anchors_of, evenly, held_out_records
-from detector_app.text.essay import prepare
+from detector_app.text.essay import Essay, prepare
 
 LABELS = ("human", "llm")
 
@@ -47,17 +47,7 @@ def draw_sample(records: Sequence[Record], sampling: Sampling) -> Sample:
     wanted = {record: anchors[record] for record in (rewrites if sampling.with_rewrites else distinct)}
     chosen = _limited(wanted, held, sampling.limit)
     references = recorded_references(chosen, distinct, held)
-    cases = [
-        Case(
-            r,
-            anchors[r],
-            r in held,
-            prepare(r.essay.original, [r.prompt or ""]),
-            rewrites.get(r, ()),
-            references.get(r),
-        )
-        for r in chosen
-    ]
+    cases = [Case(r, anchors[r], r in held, _own_prose(r), rewrites.get(r, ()), references.get(r)) for r in chosen]
     if sampling.match_lengths or sampling.passages:
         cases = cut(cases, sampling.match_lengths, sampling.passages)
     dropped = {
@@ -68,6 +58,11 @@ def draw_sample(records: Sequence[Record], sampling: Sampling) -> Sample:
     }
     notes = [Note(code, {"count": count}) for code, count in dropped.items() if count]
     return Sample(records[0].lang, cases, (*_described(cases, by_text), *notes))
+
+
+def _own_prose(record: Record) -> Essay:
+    """Without what repeats the prompt, as when a teacher gives the assignment."""
+    return prepare(record.essay.original, [record.prompt]) if record.prompt else record.essay
 
 
 def _limited(anchors: Anchors, held: set[Record], limit: int | None) -> list[Record]:
