@@ -1,4 +1,6 @@
 import json
+import os
+import shutil
 import subprocess
 import sys
 
@@ -41,6 +43,18 @@ def test_a_default_check_opens_no_socket_and_needs_no_pytorch(essay, endpoint, t
     assert (done.returncode, done.stderr) == (0, "")
     assert [json.loads(line)["language"] for line in done.stdout.splitlines()] == ["ko", "en"]
     assert subprocess.run([*command, "--use-endpoint"], capture_output=True).returncode == 9
+
+
+@pytest.mark.skipif(not shutil.which("strace"), reason="needs strace")
+def test_no_native_library_opens_a_socket_or_keeps_a_device_id(essay, models, tmp_path):
+    """The audit hook sees only Python. ONNX Runtime has an uploader of its own, which must stay off."""
+    user, calls = tmp_path / "user", tmp_path / "calls"
+    user.mkdir()
+    kept = {name: os.environ[name] for name in ("PATH", "ESSAYLENS_HOME")}
+    watch = ["strace", "-f", "-qq", "--seccomp-bpf", "-e", "trace=socket", "-e", "signal=none", "-o", calls]
+    environment = kept | {"HOME": str(user), "ESSAYLENS_MODELS": str(models.root)}
+    subprocess.run([*watch, sys.executable, "-c", WATCHED, "scan", essay, "--json"], env=environment, check=True)
+    assert (calls.read_text(), list(user.iterdir())) == ("", [])
 
 
 def test_json_has_a_line_for_each_essay_with_offsets_into_the_text_as_read(essay, tmp_path, capsys):
