@@ -9,7 +9,7 @@ from detector_app.models.installed import Export, Manifest, ModelFolder
 from detector_app.models.registry import BART, KOBART_BASE, MPNET_ENGLISH, MPNET_MULTILINGUAL, XLMR, ModelSpec
 from detector_app.paths import models_dir
 from detector_app.wording.catalogue import Wording
-from host import BUILD, link_tree, tell
+from host import STAGED_MODELS, link_tree, tell
 from kobart_profile import calibrate
 
 BUNDLED = (XLMR, BART, MPNET_MULTILINGUAL, MPNET_ENGLISH, KOBART_BASE)
@@ -29,7 +29,7 @@ def _gather(own: ModelFolder, staged: ModelFolder) -> list[ModelSpec]:
 
 def add_models(target: Path, resources: Path, corpus: list[Path]) -> None:
     """Puts the models into `target`, and with a corpus KoBART's profile among the app's `resources`."""
-    staged = ModelFolder(BUILD / "models")
+    staged = ModelFolder(STAGED_MODELS)
     specs = _gather(ModelFolder(models_dir()), staged)
     for spec in specs:
         link_tree(staged.root / spec.key, target / spec.key)

@@ -12,6 +12,7 @@ from typing import Any
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent
 BUILD = ROOT / "build" / "installers"
+STAGED_MODELS = BUILD / "models"
 DIST = ROOT / "dist"
 
 

@@ -10,7 +10,7 @@ from targets import LINUX, PYTHON, QT_PACKAGES, START
 
 _DEPENDS = (
     *QT_PACKAGES,
-    *("libc6 (>= 2.34)", "libstdc++6", "ca-certificates", "fonts-nanum | fonts-noto-cjk"),
+    *("libc6 (>= 2.34)", "libstdc++6", "libzstd1", "ca-certificates", "fonts-nanum | fonts-noto-cjk"),
     *("libx11-xcb1", "libxcb-cursor0", "libxcb-icccm4", "libxcb-image0", "libxcb-keysyms1", "libxcb-randr0"),
     *("libxcb-render-util0", "libxcb-shape0", "libxcb-shm0", "libxcb-sync1", "libxcb-xfixes0", "libxcb-xkb1"),
     *("libxkbcommon-x11-0", "libwayland-client0", "libwayland-cursor0", "libwayland-egl1"),

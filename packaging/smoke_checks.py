@@ -1,11 +1,14 @@
 """What any installed copy must do."""
 
 import json
+import os
 import shutil
 import subprocess
+import sys
+import tempfile
 from collections.abc import Callable
 from dataclasses import dataclass
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 import docx
 import hwpx
@@ -13,8 +16,9 @@ import hwpx
 from detector_app.models.registry import DEFAULT_MODELS
 from detector_app.samples import sample_essay
 from detector_app.wording.catalogue import Wording
-from host import Failure, tell
+from host import STAGED_MODELS, Failure, run, tell
 from screen import Screen
+from targets import START
 
 Essaylens = Callable[..., subprocess.CompletedProcess[str]]
 """Runs the installed command."""
@@ -30,19 +34,19 @@ def expect(holds: object, what: str, seen: object = "") -> None:
 
 @dataclass(frozen=True)
 class Essays:
-    """The app's model-written samples as HWP 5 and docx, and if there is one an HWP that Hancom Office saved."""
+    """The app's model-written samples as HWP 5 and docx, in a folder with any files that Hancom Office saved."""
 
     folder: Path
     korean: Path
     english: Path
-    hancom: Path | None
 
 
-def write_essays(parent: Path, hancom: Path | None) -> Essays:
+def write_essays(parent: Path, hancom: list[Path]) -> Essays:
     folder = parent / "2학년 3반"
     folder.mkdir(parents=True)
-    copy = Path(shutil.copyfile(hancom, folder / "한컴 문서.hwp")) if hancom else None
-    essays = Essays(folder, folder / "급식 잔반.hwp", folder / "School start.docx", copy)
+    for file in hancom:
+        shutil.copyfile(file, folder / file.name)
+    essays = Essays(folder, folder / "급식 잔반.hwp", folder / "School start.docx")
     korean, english = hwpx.HwpxDocument.new(), docx.Document()
     for document, language in ((korean, "ko"), (english, "en")):
         for paragraph in sample_essay(language).text.strip().split("\n\n"):
@@ -77,13 +81,32 @@ def _check_scan(essaylens: Essaylens, essays: Essays) -> None:
     table, handouts = essays.folder.with_name("결과.xlsx"), essays.folder.with_name("보고서")
     done = essaylens("scan", essays.folder, "--json", "--save", "--xlsx", table, "--pdf", handouts)
     expect(done.returncode == 0, "a folder with a Korean name is scanned and saved", done)
-    records = [json.loads(line) for line in done.stdout.splitlines()]
-    wanted = [(essays.korean, "ko", "likely_ai"), (essays.english, "en", "likely_ai")]
-    for file, language, verdict in wanted + ([(essays.hancom, "ko", "no_signs")] if essays.hancom else []):
-        record = next(record for record in records if record["id"].endswith(file.name))
-        right = (record["language"], record["verdict"]) == (language, verdict)
-        expect(right, f"{file.name} is {language} and {verdict} (score {record['score']})", record)
-    expect(table.is_file() and len(list(handouts.glob("*.pdf"))) == 2, "the table and two PDFs are written")
+    installed, source = _findings(done.stdout), _findings(_scan_from_source(essays.folder))
+    for file, language in ((essays.korean, "ko"), (essays.english, "en")):
+        expect(installed[file.name][:2] == (language, "likely_ai"), f"{file.name} is likely_ai", installed)
+    for name, (language, verdict, style) in source.items():
+        same = installed[name][:2] == (language, verdict) and abs(installed[name][2] - style) < 1e-4
+        expect(same, f"{name} gets what a source install gives it: {language}, {verdict}, style {style:.4f}", installed)
+    flagged = sum(verdict == "likely_ai" for _, verdict, _ in installed.values())
+    expect(table.is_file() and len(list(handouts.glob("*.pdf"))) == flagged, f"a table and {flagged} PDFs are written")
+
+
+def _scan_from_source(folder: Path) -> str:
+    with tempfile.TemporaryDirectory() as home:
+        environment = os.environ | {"ESSAYLENS_HOME": home, "ESSAYLENS_MODELS": str(STAGED_MODELS)}
+        return run(sys.executable, *START, "scan", folder, "--json", env=environment)
+
+
+def _findings(lines: str) -> dict[str, tuple[str, str, float]]:
+    """The language, the verdict and the style score, by the file's name."""
+    return {
+        PureWindowsPath(record["id"]).name: (
+            record["language"],
+            record["verdict"],
+            record["signals"].get("style", {}).get("value", 0),
+        )
+        for record in map(json.loads, lines.splitlines())
+    }
 
 
 def check_window(screen: Screen, essay: str) -> None:

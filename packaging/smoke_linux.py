@@ -15,7 +15,7 @@ _ENTRY = Path("/usr/share/applications/essaylens.desktop")
 _USER = "nobody"
 
 
-def smoke_test(scratch: Path, pictures: Path, hancom: Path | None) -> None:
+def smoke_test(scratch: Path, pictures: Path, hancom: list[Path]) -> None:
     if _HOME.exists():
         raise Failure(f"EssayLens is installed in {_HOME}, and the smoke test would remove it.")
     need_packages("desktop-file-utils", "libglib2.0-bin")
@@ -29,7 +29,7 @@ def smoke_test(scratch: Path, pictures: Path, hancom: Path | None) -> None:
     expect(Path("김선생/.local/share/EssayLens/home/scans.sqlite") in files_in(scratch), "the user's scans stay")
 
 
-def _use(scratch: Path, pictures: Path, hancom: Path | None) -> None:
+def _use(scratch: Path, pictures: Path, hancom: list[Path]) -> None:
     essays = write_essays(scratch / "김선생", hancom)
     typed = shutil.copy(essays.korean, scratch / "essay.hwp")
     run("chown", "-R", _USER, scratch)

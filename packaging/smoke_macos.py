@@ -9,7 +9,7 @@ from smoke_checks import check_commands, write_essays
 from targets import MACOS
 
 
-def smoke_test(scratch: Path, pictures: Path, hancom: Path | None) -> None:
+def smoke_test(scratch: Path, pictures: Path, hancom: list[Path]) -> None:
     volume = scratch / "volume"
     environment = os.environ | {"ESSAYLENS_HOME": str(scratch / "home"), "ESSAYLENS_MODELS": str(scratch / "models")}
 

@@ -10,7 +10,8 @@ import workshop
 from host import BUILD, ROOT, Failure, emptied, tell
 from targets import MACOS, TARGETS
 
-_SHARED_HWP = ROOT.parent / "shared" / "documents" / "tika__testHWP-v5b.hwp"
+_SHARED = ROOT.parent / "shared" / "documents"
+_SHARED_HWPS = (_SHARED / "tika__testHWP-v5b.hwp", _SHARED / "rhwp__footnote-01.hwp")
 
 
 def main() -> None:
@@ -19,14 +20,15 @@ def main() -> None:
     parser.add_argument(
         "--hwp",
         type=Path,
-        default=_SHARED_HWP if _SHARED_HWP.is_file() else None,
+        nargs="+",
+        default=[file for file in _SHARED_HWPS if file.is_file()],
         metavar="FILE",
-        help="Korean prose that Hancom Office saved, and that gets no_signs",
+        help="documents that Hancom Office saved, to check beside the samples",
     )
     options = parser.parse_args()
     target = TARGETS[options.system]
-    if options.hwp and not options.hwp.is_file():
-        parser.error(f"no such file: {options.hwp}")
+    if absent := [str(file) for file in options.hwp if not file.is_file()]:
+        parser.error(f"no such file: {', '.join(absent)}")
     if not target.installer.is_file():
         raise Failure(f"There is no {target.installer}. Run: python packaging/build.py {target.name}")
     if target is not MACOS and os.geteuid():

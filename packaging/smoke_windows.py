@@ -16,7 +16,7 @@ _REGISTRY_KEY = r"HKCU\Software\Microsoft\Windows\CurrentVersion\Uninstall\Essay
 _KEYS = "from detector_app.llm.keys import KeyStore; keys, address = KeyStore(), 'http://127.0.0.1/v1'"
 
 
-def smoke_test(scratch: Path, pictures: Path, hancom: Path | None) -> None:
+def smoke_test(scratch: Path, pictures: Path, hancom: list[Path]) -> None:
     with virtual_screen(pictures) as screen, fresh_windows(scratch, screen.display) as wine:
         laptop = _Laptop(wine, screen)
         laptop.install()
@@ -41,7 +41,7 @@ class _Laptop:
         expect(self.shortcut.is_file() and self._is_registered(), "it is in the Start menu and the list of apps")
         self.installed = files_in(self.app)
 
-    def use(self, hancom: Path | None) -> None:
+    def use(self, hancom: list[Path]) -> None:
         essays = write_essays(self.wine.user / "Documents", hancom)
         check_commands(partial(self.wine.run, "cmd", "/c", self.app / "essaylens.cmd"), essays, has_keyring=True)
         window = self.wine.start("start", "/wait", self.shortcut)

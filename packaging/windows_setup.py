@@ -9,10 +9,11 @@ from pathlib import Path, PureWindowsPath
 from bundle import MODELS
 from bundled_models import BUNDLED
 from host import HERE, Failure, files_in, need_packages, run, size_of
+from pack_weights import pack
 from pictures import write_icon, write_wizard_picture
 from project import Project
-from table_packing import pack
 from targets import START, WINDOWS
+from unpack_weights import PACKED
 
 MAX_BYTES = 1_200_000_000
 
@@ -20,7 +21,7 @@ MAX_BYTES = 1_200_000_000
 def package(bundle: Path, project: Project) -> None:
     command = f'@"%~dp0runtime\\python.exe" {" ".join(START)} %*\n'
     (bundle / "essaylens.cmd").write_text(command, "ascii", newline="\r\n")
-    for script in (HERE / "windows" / "forget_keys.py", HERE / "tables.py"):
+    for script in (HERE / "windows" / "forget_keys.py", HERE / "unpack_weights.py"):
         shutil.copyfile(script, bundle / script.name)
     restored = files_in(bundle)
     pack(bundle / MODELS, [spec.key for spec in BUNDLED])
@@ -55,7 +56,9 @@ def compile_setup(bundle: Path, version: str, installer: Path, restored: Iterabl
 def install_lines(files: list[Path]) -> Iterator[str]:
     for folder, own in groupby(sorted(files, key=lambda file: file.parent), lambda file: file.parent):
         yield f"SetOutPath {_installed(folder)}"
-        yield from (f'File "${{BUNDLE}}/{file}"' for file in own)
+        for file in own:
+            yield f"SetCompress {'off' if file.suffix == PACKED else 'auto'}"
+            yield f'File "${{BUNDLE}}/{file}"'
 
 
 def uninstall_lines(files: list[Path]) -> Iterator[str]:

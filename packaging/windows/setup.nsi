@@ -4,7 +4,7 @@ Unicode true
 Target amd64-unicode
 ManifestDPIAware true
 RequestExecutionLevel user
-SetCompressor zlib  ; Most of it is 8-bit weights, on which LZMA is slow and gains little.
+SetCompressor zlib
 AllowSkipFiles off
 
 !include LogicLib.nsh
@@ -129,10 +129,10 @@ Section
   SetDetailsPrint textonly
   !include "${GENERATED}/install.nsh"
 
-  !if /FileExists "${BUNDLE}/tables.py"
+  !if /FileExists "${BUNDLE}/unpack_weights.py"
     DetailPrint "$(Preparing)"
     ClearErrors
-    ExecWait '"$INSTDIR\runtime\pythonw.exe" -I "$INSTDIR\tables.py" "$INSTDIR\${MODELS}"' $0
+    ExecWait '"$INSTDIR\runtime\pythonw.exe" -I "$INSTDIR\unpack_weights.py" "$INSTDIR\${MODELS}"' $0
     ${If} ${Errors}
     ${OrIf} $0 != 0
       MessageBox MB_ICONSTOP "$(NotPrepared)" /SD IDOK

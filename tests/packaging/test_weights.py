@@ -7,8 +7,8 @@ import onnx
 import pytest
 
 from host import files_in
-from table_packing import pack
-from tables import restore
+from pack_weights import pack
+from unpack_weights import unpack
 
 
 def rounded(weights, limit):
@@ -48,19 +48,17 @@ def test_the_same_bytes_come_back_from_far_fewer(folder):
     before = contents(folder)
     pack(folder, ["xlm-r", "bart", "mpnet"])
     packed = contents(folder)
-    assert before.keys() - packed.keys() == {"xlm-r/1/upper.data", "bart/1/score.data", "mpnet/1/embed.data"}
-    assert (
-        len(zlib.compress(packed["xlm-r/1/upper.data.difference"]))
-        < len(zlib.compress(before["xlm-r/1/upper.data"])) / 3
-    )
-    restore(folder)
+    assert not [name for name in packed if name.endswith(".data")]
+    for name, share in (("xlm-r/1/upper.data", 0.3), ("bart/1/score.data", 0.7)):
+        assert len(packed[f"{name}.packed"]) < share * len(zlib.compress(before[name]))
+    unpack(folder)
     assert contents(folder) == before
 
 
 def test_a_table_that_does_not_come_back_is_not_put_in_place(folder):
     pack(folder, ["xlm-r"])
-    base = folder / "xlm-r/1/lower.data"
-    base.write_bytes(base.read_bytes()[::-1])
+    factors = folder / "xlm-r/1/upper.data.factors"
+    np.ones_like(np.fromfile(factors, np.float32)).tofile(factors)
     with pytest.raises(ValueError, match="did not come back"):
-        restore(folder)
+        unpack(folder)
     assert not (folder / "xlm-r/1/upper.data").exists()

@@ -1,7 +1,8 @@
-"""Stores vocabulary tables as their differences from a like one. tables.py restores them."""
+"""Compresses the models' weights, storing like vocabulary tables once. unpack_weights.py restores them."""
 
 import hashlib
 import json
+import zlib
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from pathlib import Path
@@ -9,7 +10,8 @@ from pathlib import Path
 import numpy as np
 import onnx
 
-from tables import RECIPES, Bytes, Factors, Table, add_prediction, base_of, chunks
+from host import remove
+from unpack_weights import FACTORS, PACKED, RECIPES, Bytes, Factors, Table, add_prediction, base_of, chunks
 
 _EMBEDDINGS = ("word_embeddings.integers", "embed_tokens.integers")
 _OUTPUT_LAYERS = ("lm_head.integers", "head.decoder.integers")
@@ -20,10 +22,29 @@ _ROUNDS = 4
 def pack(models: Path, keys: Sequence[str]) -> None:
     """The first table of each shape, in the order of the models' `keys`, is the base of the others."""
     bases: dict[tuple[int, int], Table] = {}
-    tables = [table for key in keys for graph in sorted(models.glob(f"{key}/*/*.onnx")) for table in _in(models, graph)]
-    pairs = [(table, bases.setdefault((table.words, table.width), table)) for table in tables]
-    recipes = [_pack(models, table, base) for table, base in pairs if table is not base]
+    recipes = []
+    files = [file for key in keys for file in sorted(models.glob(f"{key}/*/*.data"))]
+    for file in files:
+        content = np.fromfile(file, np.int8)
+        recipe: dict[str, object] = {"file": _name(models, file), "sha256": hashlib.sha256(content.data).hexdigest()}
+        for table in _in(models, file.with_suffix(".onnx")):
+            base = bases.setdefault((table.words, table.width), table)
+            if base is not table and "table" not in recipe:
+                own, like = table.within(content), base_of(models, base, table, content)
+                factors = _fit(own, like)
+                add_prediction(own, like, factors, -1)
+                factors.tofile(f"{file}{FACTORS}")
+                recipe |= {"table": asdict(table), "base": asdict(base)}
+        # Weights do not repeat themselves, and a search for repeats would take ten times as long.
+        deflate = zlib.compressobj(strategy=zlib.Z_RLE)
+        Path(f"{file}{PACKED}").write_bytes(deflate.compress(content.data) + deflate.flush())
+        recipes.append(recipe)
+    remove(files)
     (models / RECIPES).write_text(json.dumps(recipes), "utf-8")
+
+
+def _name(models: Path, file: Path) -> str:
+    return file.relative_to(models).as_posix()
 
 
 def _in(models: Path, graph: Path) -> Iterator[Table]:
@@ -32,19 +53,7 @@ def _in(models: Path, graph: Path) -> Iterator[Table]:
         if place and tensor.name.endswith(_EMBEDDINGS + _OUTPUT_LAYERS):
             file, transposed = graph.with_name(place["location"]), tensor.name.endswith(_OUTPUT_LAYERS)
             words, width = tensor.dims[:: -1 if transposed else 1]
-            yield Table(file.relative_to(models).as_posix(), int(place["offset"]), words, width, transposed)
-
-
-def _pack(models: Path, table: Table, base: Table) -> dict[str, object]:
-    content = np.fromfile(models / table.file, np.int8)
-    recipe = {"table": asdict(table), "base": asdict(base), "sha256": hashlib.sha256(content.data).hexdigest()}
-    own, like = table.within(content), base_of(models, base, table, content)
-    factors = _fit(own, like)
-    add_prediction(own, like, factors, -1)
-    for array, path in zip((content, factors), table.packed_paths(models), strict=True):
-        array.tofile(path)
-    (models / table.file).unlink()
-    return dict(recipe)
+            yield Table(_name(models, file), int(place["offset"]), words, width, transposed)
 
 
 def _fit(table: Bytes, base: Bytes) -> Factors:

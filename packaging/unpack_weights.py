@@ -1,4 +1,4 @@
-"""Restores the models' vocabulary tables that were stored as differences. The installer runs it once.
+"""Restores the models' weights, whose like vocabulary tables are stored as differences. The installer runs it once.
 
 XLM-R's output layer and multilingual MPNet's table are not copies of XLM-R's own table, since each is scaled and
 rounded in its own way; nor is BART's output layer a copy of its table. But each is close to one, rescaled by row and
@@ -8,6 +8,7 @@ by column, and what remains compresses far better. Restoring gives back the very
 import hashlib
 import json
 import sys
+import zlib
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -17,7 +18,8 @@ from numpy.typing import NDArray
 Bytes = NDArray[np.int8]
 Factors = NDArray[np.float32]
 
-RECIPES = "tables.json"
+RECIPES = "packed.json"
+PACKED, FACTORS = ".packed", ".factors"
 _CHUNK = 4096
 
 
@@ -36,10 +38,6 @@ class Table:
         flat = content[self.offset : self.offset + self.words * self.width]
         return flat.reshape(self.width, self.words).T if self.transposed else flat.reshape(self.words, self.width)
 
-    def packed_paths(self, models: Path) -> tuple[Path, Path]:
-        """The file with the differences in the table's place, and the factors. The app would load neither."""
-        return models / f"{self.file}.difference", models / f"{self.file}.factors"
-
 
 def chunks(table: Bytes) -> list[slice]:
     return [slice(start, start + _CHUNK) for start in range(0, len(table), _CHUNK)]
@@ -56,19 +54,22 @@ def base_of(models: Path, base: Table, table: Table, content: Bytes) -> Bytes:
     return base.within(content if base.file == table.file else np.fromfile(models / base.file, np.int8))
 
 
-def restore(models: Path) -> None:
+def unpack(models: Path) -> None:
+    """A file gets the name that the app looks for only once it is known to be right."""
     for recipe in json.loads((models / RECIPES).read_bytes()):
-        table, base = Table(**recipe["table"]), Table(**recipe["base"])
-        difference, factors = table.packed_paths(models)
-        content = np.fromfile(difference, np.int8)
-        add_prediction(table.within(content), base_of(models, base, table, content), np.fromfile(factors, "<f4"), 1)
+        packed, factors = (models / (recipe["file"] + suffix) for suffix in (PACKED, FACTORS))
+        content = np.frombuffer(bytearray(zlib.decompress(packed.read_bytes())), np.int8)
+        if "table" in recipe:
+            table, base = Table(**recipe["table"]), Table(**recipe["base"])
+            like = base_of(models, base, table, content)
+            add_prediction(table.within(content), like, np.fromfile(factors, np.float32), 1)
+            factors.unlink()
         if hashlib.sha256(content.data).hexdigest() != recipe["sha256"]:
-            raise ValueError(f"{table.file} did not come back as it was")
-        difference.unlink()
-        factors.unlink()
-        (models / table.file).write_bytes(content.data)
+            raise ValueError(f"{recipe['file']} did not come back as it was")
+        packed.unlink()
+        (models / recipe["file"]).write_bytes(content.data)
     (models / RECIPES).unlink()
 
 
 if __name__ == "__main__":
-    restore(Path(sys.argv[1]))
+    unpack(Path(sys.argv[1]))
