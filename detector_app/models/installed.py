@@ -99,6 +99,11 @@ class ModelFolder:
     def embedder(self, language: str) -> Embedder:
         return cast(Embedder, self.load(EMBEDDERS.get(language, MPNET_MULTILINGUAL)))
 
+    def release(self) -> None:
+        """Forgets every model but XLM-R, which all checks need. The others load again when they are wanted."""
+        with self._lock:
+            self._loaded = {path: model for path, model in self._loaded.items() if model.spec is XLMR}
+
     def load(self, spec: ModelSpec) -> Model:
         found = self.find(spec)
         if found is None:

@@ -3,6 +3,8 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
+from itertools import groupby
+from operator import itemgetter
 from statistics import NormalDist
 
 import numpy as np
@@ -39,10 +41,13 @@ def alike_pairs(store: Store, models: ModelFolder, scan: int, control: Control |
     rows = [(row.key, row.finding.language) for row in store.rows(scan) if row.finding]
     pace = Pace(Phase.COMPARING, [1] * len(rows), control)
     by_language: defaultdict[str, dict[int, Floats]] = defaultdict(dict)
-    for key, language in rows:
-        with pace.essay():
-            if (vector := _vector(store, models, key, language, control.cancel)) is not None:
-                by_language[language][key] = vector
+    for language, own in groupby(sorted(rows, key=itemgetter(1)), itemgetter(1)):
+        models.release()  # Every model at once would pass 2 GB.
+        for key, _ in own:
+            with pace.essay():
+                if (vector := _vector(store, models, key, language, control.cancel)) is not None:
+                    by_language[language][key] = vector
+    models.release()
 
     @lru_cache(2 * _COPY_CANDIDATES)
     def wording(key: int) -> set[bytes]:
