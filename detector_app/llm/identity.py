@@ -85,21 +85,20 @@ _WHOLE_FIELD = (
 _FIELD_BREAK = r"\t| [-–—] |[/|()\[\]<>·_]|, |(?<=[가-힣])-|^[-–—~] ?| ?[-–—~]$"
 _MLA_LINE = rf"{_HONORIFIC}|(?i:period|instructor|teacher|professor)\b"
 _SIGN_OFF = r"(?i)(?:sincerely|(?:\w+ )?regards|best|love|thanks|thank you|from|by|yours(?: \w+)?|your \w+)[,:]?"
-_ORDINARY_ENDING = r"\w{3,}(?:[ts]ions?|ments?|ness|ship|ism|ity|ogy|ies|[ae]nce|ing|ive|ful|less|ous|ics?|ure)"
+ORDINARY_ENDING = r"\w{3,}(?:[ts]ions?|ments?|ness|ship|ism|ity|ogy|ies|[ae]nce|ing|ive|ful|less|ous|ics?|ure)"
 
 
 def find_identity(text: str) -> tuple[set[str], set[str]]:
     """The names and the student numbers in `text`."""
-    lines = [regex.sub(r"\s{2,}", "\t", regex.sub(r"[*#]", "", line).strip()) for line in text.splitlines()]
-    lines = [line for line in lines if line]
-    edges = lines[:_EDGE_LINES] + lines[_EDGE_LINES:][-_EDGE_LINES:]
+    lines = lines_of(text)
+    edges = _edges(lines)
     short_lines = [line for line in edges if len(line) <= _LINE_LENGTH]
     prose = "\n".join(lines)
 
     matches = [match for pattern in _ANYWHERE for match in regex.finditer(pattern, prose)]
     for part in (prose[:_LINE_LENGTH], prose[-_LINE_LENGTH:], *short_lines):
         matches += [match for pattern in _NEAR_AN_EDGE for match in regex.finditer(pattern, part)]
-    for field in {field for line in short_lines for field in _fields(line)}:
+    for field in header_fields(lines):
         matches += filter(None, (regex.fullmatch(pattern, field) for pattern in _WHOLE_FIELD))
 
     names, numbers = set(_bare_names(edges, prose)), set()
@@ -111,6 +110,21 @@ def find_identity(text: str) -> tuple[set[str], set[str]]:
         if found.get("number") and (name or not found.get("name")):
             numbers.add(found["number"])
     return names, numbers
+
+
+def lines_of(text: str) -> list[str]:
+    """Without blank lines and Markdown's marks, and with a tab for each wide gap."""
+    lines = (regex.sub(r"\s{2,}", "\t", regex.sub(r"[*#]", "", line).strip()) for line in text.splitlines())
+    return [line for line in lines if line]
+
+
+def header_fields(lines: list[str]) -> set[str]:
+    """The short lines near the top and the bottom, and their parts."""
+    return {field for line in _edges(lines) if len(line) <= _LINE_LENGTH for field in _fields(line)}
+
+
+def _edges(lines: list[str]) -> list[str]:
+    return lines[:_EDGE_LINES] + lines[_EDGE_LINES:][-_EDGE_LINES:]
 
 
 def _fields(line: str) -> list[str]:
@@ -170,4 +184,4 @@ def _is_latin_name(name: str, lower_case: set[str]) -> bool:
     if {words[0], words[-1]} & (lists.SURNAMES - lower_case):
         return True
     words = [word for word in words if word not in lists.NAME_PARTICLES]
-    return not any(word in lower_case or regex.fullmatch(_ORDINARY_ENDING, word) for word in words)
+    return not any(word in lower_case or regex.fullmatch(ORDINARY_ENDING, word) for word in words)

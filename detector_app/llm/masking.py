@@ -1,18 +1,20 @@
 """Replaces names, student numbers and contact details with placeholders."""
 
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import regex
 
 from detector_app.llm import name_lists as lists
-from detector_app.llm.identity import CLASS_NUMBER, NUMBER_LABEL, STUDENT_NUMBER, find_identity
+from detector_app.llm.conventions import Conventions, Place
+from detector_app.llm.identity import CLASS_NUMBER, NUMBER_LABEL, STUDENT_NUMBER
+from detector_app.llm.writer import find_writer, respellings
 
 NAME, NUMBER, EMAIL, PHONE = "[NAME]", "[NUMBER]", "[EMAIL]", "[PHONE]"
 
 _SEPARATOR = r"(?:\s?[\p{Pd}.]\s?|\s)"
+_EMAIL_SHAPE = (r"[A-Za-z0-9._%+-]{1,64}\s?@\s?[A-Za-z0-9-]{1,63}(?:\.[A-Za-z0-9-]{1,63}){0,6}\.[A-Za-z]{2,24}", EMAIL)
 _BY_SHAPE = (
-    (r"[A-Za-z0-9._%+-]{1,64}\s?@\s?[A-Za-z0-9-]{1,63}(?:\.[A-Za-z0-9-]{1,63}){0,6}\.[A-Za-z]{2,24}", EMAIL),
     (rf"(?<!\d)\d\d[01]\d[0-3]\d{_SEPARATOR}?[1-8](?:\d{{6}}(?!\d)|[*xX●]{{6}})", NUMBER),
     (rf"(?<![\d+])\+\d{{1,3}}{_SEPARATOR}?\(?\d{{1,4}}\)?(?:{_SEPARATOR}?\d{{3,4}}){{2}}(?!\d)", PHONE),
     (rf"(?<!\d)(?:\(0\d\d?\d?\)|0[1-9]\d?\d?\)?){_SEPARATOR}?\d{{3,4}}{_SEPARATOR}?\d{{4}}(?!\d)", PHONE),
@@ -23,7 +25,6 @@ _BY_SHAPE = (
 )
 _LONGEST_NAME = 60
 
-# Where a found form counts: these match at its start and at its end.
 _ANYWHERE = ("", "")
 _AS_KOREAN_WORD = ("(?<![가-힣])", rf"(?:{lists.KOREAN_PARTICLES}){{0,3}}(?![가-힣])")
 _AS_LATIN_WORD = (r"(?<![\p{Latin}\[])|(?<=\[)(?!NAME|NUMBER|EMAIL|PHONE)", r"(?!\p{Latin})")
@@ -34,17 +35,29 @@ class Masker:
     """Learns who wrote `raw_text`, then masks them in any text, however its lines have been joined."""
 
     def __init__(self, raw_text: str, names: Sequence[str] = ()) -> None:
-        found_names, numbers = find_identity(_plain(raw_text))
-        self._forms = dict.fromkeys(numbers, (NUMBER, _AS_NUMBER))
-        for name in (*sorted(found_names), *map(_plain, names)):
+        text = plain(raw_text)
+        writer = find_writer(text)
+        known = [*sorted(writer.names), *map(plain, names)]
+        if writer.conventions:
+            known += sorted(set(respellings(known, text)))
+        # A language's own shapes go first, since the general ones would take a part of them.
+        self._shapes = [
+            _EMAIL_SHAPE,
+            *((pattern, NUMBER) for language in writer.conventions for pattern in language.numbers),
+            *((pattern, PHONE) for language in writer.conventions for pattern in language.phones),
+            *_BY_SHAPE,
+        ]
+        self._forms = dict.fromkeys(writer.numbers, (NUMBER, _AS_NUMBER))
+        for name in known:
             self._forms |= dict.fromkeys(regex.findall(r"\d{5,20}", name), (NUMBER, _AS_NUMBER))
-            self._forms |= {form: (NAME, place) for form, place in _forms_of(name[:_LONGEST_NAME])}
+            mentions = _mentions_of(name[:_LONGEST_NAME], writer.conventions)
+            self._forms |= {form: (NAME, place) for form, place in mentions}
         self._lengths = sorted({len(form) for form in self._forms}, reverse=True)
         self._starts = {form[:2] for form in self._forms}
 
     def mask(self, text: str) -> str:
-        text = _plain(text)
-        for pattern, placeholder in _BY_SHAPE:
+        text = plain(text)
+        for pattern, placeholder in self._shapes:
             text = regex.sub(pattern, placeholder, text)
         return regex.sub(r"\[NAME\](?:,? (?:\p{Lu}\.? )?\[NAME\])+", NAME, "".join(self._pieces(text)))
 
@@ -68,14 +81,21 @@ class Masker:
         return None
 
 
-def _plain(text: str) -> str:
+def plain(text: str) -> str:
     """One spelling for what looks the same: no invisible characters, odd spaces or full-width forms."""
     text = regex.sub(r"[\p{Default_Ignorable_Code_Point}\p{Cs}]", "", regex.sub(r"[\p{Zs}\u3164]", " ", text))
     text = regex.sub(r"[！-～]", lambda match: unicodedata.normalize("NFKC", match[0]), text)
+    text = regex.sub("\u0e4d([\u0e48-\u0e4b]?)\u0e32", "\\1\u0e33", text)  # Thai's sara am, typed in two parts.
     return unicodedata.normalize("NFC", text)
 
 
-def _forms_of(name: str) -> Iterator[tuple[str, tuple[str, str]]]:
+def _mentions_of(name: str, conventions: Sequence[Conventions]) -> Iterable[tuple[str, Place]]:
+    """By the first language that has its own rule for a name in this script."""
+    own = (list(language.mentions(name)) for language in conventions if language.mentions)
+    return next(filter(None, own), _forms_of(name))
+
+
+def _forms_of(name: str) -> Iterator[tuple[str, Place]]:
     """The ways in which a name is written in running text."""
     korean = regex.findall(r"[가-힣]+", name)
     whole = "".join(korean)

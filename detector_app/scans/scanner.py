@@ -20,7 +20,7 @@ from detector_app.scans.pace import Control, Pace, Phase, ScanProgress
 from detector_app.scans.shapes import digest_of
 from detector_app.scans.shared_text import shared_sentences
 from detector_app.scans.store import Store, Work
-from detector_app.scans.students import names_of, student_of
+from detector_app.scans.students import guess_of, names_of, students_of
 from detector_app.signals.base import Measurement, Missing
 from detector_app.text.essay import MAX_CHARACTERS
 
@@ -46,11 +46,12 @@ class Scanner:
 
     def read(self) -> None:
         """Afterwards the store has every row and the shared text."""
-        plan, entries = self._store.scan(self._scan).plan, []
+        plan, entries, guesses = self._store.scan(self._scan).plan, [], []
         self._control.report(ScanProgress(Phase.READING, 0))
         for one in submissions(plan.paths, self._control.cancel, plan.columns):
             self._control.between_essays()
-            source = Source(one.id, one.place, one.student, student_of(one))
+            guesses.append(guess_of(one))
+            source = Source(one.id, one.place, one.student, guesses[-1].student)
             if isinstance(one.text, AppError):
                 entries.append(Entry(source, None, AppError(one.text.code, one.text.detail)))
             elif len(one.text) > MAX_CHARACTERS:
@@ -58,6 +59,10 @@ class Scanner:
             else:
                 entries.append(Entry(source, self._store.add_text(self._scan, one.text)))
             self._control.report(ScanProgress(Phase.READING, len(entries)))
+        entries = [
+            replace(entry, source=replace(entry.source, student=student))
+            for entry, student in zip(entries, students_of(guesses), strict=True)
+        ]
         self._store.set_entries(self._scan, entries)
         self._store.set_shared(self._scan, shared_sentences(self._texts, plan.assignment))
         self._store.set_due(self._scan, [work.row for work in self._due(self._template(), None)])

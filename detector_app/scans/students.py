@@ -1,14 +1,18 @@
 """Who handed an essay in, from the names of its file and folders or from a sheet's cell."""
 
 import unicodedata
-from collections.abc import Iterable
-from dataclasses import replace
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 
 import regex
 
 from detector_app.documents.sources import Submission
 from detector_app.llm import name_lists as lists
-from detector_app.llm.identity import find_identity
+from detector_app.llm import thai, vietnamese
+from detector_app.llm.identity import ORDINARY_ENDING
+from detector_app.llm.masking import plain
+from detector_app.llm.writer import Writer, find_writer, name_key
 from detector_app.scans.model import Source, Student
 
 _SUFFIX = r"\.[A-Za-z][A-Za-z\d]{1,4}$"
@@ -40,10 +44,78 @@ _TITLE_WORDS = _FILE_WORDS | lists.KOREAN_WORDS | lists.ENGLISH_WORDS
 _MENTIONS_OF_A_SUBJECT = 3
 _LONGEST_NAME_LINE = 24
 _OPENING = 20_000
+_PLAIN_NAME = rf"(?=\p{{Lu}}){_LATIN_WORD}(?: (?=\p{{Lu}}){_LATIN_WORD}){{1,4}}|[\p{{Thai}}.]+ \p{{Thai}}+"
+
+
+@dataclass(frozen=True)
+class Guess:
+    """What one file says of its student. `plain_name` is its whole name, if that could be a person's."""
+
+    student: Student
+    plain_name: str = ""
 
 
 def student_of(submission: Submission) -> Student:
+    """For a file on its own."""
+    return guess_of(submission).student
+
+
+def guess_of(submission: Submission) -> Guess:
     text = _composed(submission.text[:_OPENING]) if isinstance(submission.text, str) else ""
+    student = _from_place(submission, text)
+    stem = regex.sub(_SUFFIX, "", _composed(submission.place[-1])) if submission.place else ""
+    name = " ".join(stem.replace("_", " ").split())
+    if submission.student.strip() or student.name not in name or not regex.fullmatch(_PLAIN_NAME, name):
+        return Guess(student)
+    name, writer = regex.sub(rf"^{thai.TITLE}", "", name), find_writer(plain(text))
+    if _is_title(name, text, writer):
+        return Guess(student)
+    if name_key(name) in map(name_key, writer.names):
+        return Guess(replace(student, name=name), name)
+    return Guess(student, name if _could_be_name(name, text) else "")
+
+
+def students_of(guesses: Sequence[Guess]) -> list[Student]:
+    """Where most files have a different plain name each, the class has named its files after itself."""
+    named_so = len({guess.plain_name for guess in guesses} - {""}) > max(1, len(guesses) / 2)
+    return [
+        replace(one.student, name=one.plain_name) if named_so and one.plain_name else one.student for one in guesses
+    ]
+
+
+def _is_vietnamese_name(name: str) -> bool:
+    """Its words are ordinary ones, so only the surname tells."""
+    return bool(regex.match(rf"(?i){vietnamese.SURNAME} ", name)) and (name.count(" ") > 1 or not name.isascii())
+
+
+def _is_title(name: str, text: str, writer: Writer) -> bool:
+    if _prose(text).count(name) >= _MENTIONS_OF_A_SUBJECT:
+        return True
+    if any(regex.search(language.ordinary, name) for language in writer.conventions):
+        return True
+    return not _is_vietnamese_name(name) and not _TITLE_WORDS.isdisjoint(name.lower().split())
+
+
+def _could_be_name(name: str, text: str) -> bool:
+    """With no name line to go by: the essay does not use the words, and they do not look like ordinary ones."""
+    prose, words = _prose(text), name.lower().split()
+    if name.lower() in prose.lower() or not name[0].isupper():
+        return False
+    if _is_vietnamese_name(name):
+        return True
+    if len(words) > 3 or regex.search(vietnamese.LETTER, name.lower()):
+        return False
+    written = Counter(regex.findall(_LATIN_WORD, prose))
+    if any(written[word] or written[word.title()] >= _MENTIONS_OF_A_SUBJECT for word in words):
+        return False
+    return words[0] in lists.GIVEN_NAMES or not any(regex.fullmatch(ORDINARY_ENDING, word) for word in words)
+
+
+def _prose(text: str) -> str:
+    return "\n".join(line for line in text.splitlines() if len(line) > _LONGEST_NAME_LINE)
+
+
+def _from_place(submission: Submission, text: str) -> Student:
     parts = [_composed(part) for part in submission.place]
     stems = [regex.sub(_SUFFIX, "", part) for part in parts]
     found = [_from_platform(stem, text) or _from_file_name(stem, text) for stem in stems]
@@ -158,7 +230,7 @@ def _candidates(field: str, number_set_off: bool) -> Iterable[tuple[str, bool]]:
 
 def _is_name(name: str, numbered: bool, set_off: bool, text: str) -> bool:
     """A name that the essay keeps coming back to is its subject: 이순신, Harry Potter."""
-    prose = "\n".join(line for line in text.splitlines() if len(line) > _LONGEST_NAME_LINE)
+    prose = _prose(text)
     if regex.match("[가-힣]", name):
         sure = bool(regex.fullmatch(_SURE_KOREAN, name))
         if not regex.fullmatch(_KOREAN, name) or (sure and numbered):
@@ -173,5 +245,6 @@ def _is_name(name: str, numbered: bool, set_off: bool, text: str) -> bool:
     if (given and surname) or ((given or surname) and not ordinary):
         return True
     spelt = " ".join(words).title()
-    vouched = numbered or set_off or spelt in text[:200]
-    return bool(text) and vouched and len(words) > 1 and spelt in find_identity(f"{spelt}\n{text}")[0]
+    if not (text and len(words) > 1 and (numbered or set_off or spelt in text[:200])):
+        return False
+    return spelt in find_writer(f"{spelt}\n{text}" if numbered or set_off else text).names

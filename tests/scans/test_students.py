@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from detector_app.documents.sources import Submission
 from detector_app.errors import AppError
 from detector_app.scans.model import Source, Student
-from detector_app.scans.students import names_of, student_of
+from detector_app.scans.students import guess_of, names_of, student_of, students_of
 
 TEXT = "The climate is about to change, and every animal on the farm will feel it. 기후 변화는 모두의 문제다."
 
@@ -107,3 +107,40 @@ def test_numbers_are_masked_as_they_were_written():
 @given(st.lists(st.text("가홍길동김반번학년 _-.()013JaneDo\0ıİß'", max_size=30), max_size=3), st.text(max_size=10))
 def test_any_name_gives_a_student(place, cell):
     assert "\0" not in student_of(Submission("id", TEXT, tuple(place), cell)).name
+
+
+def scanned(*stems, text=TEXT):
+    return [one.name for one in students_of([guess_of(Submission(stem, text, (f"{stem}.txt",))) for stem in stems])]
+
+
+@pytest.mark.parametrize("form", ["NFC", "NFD"])
+def test_plain_names_count_where_most_files_have_one(form):
+    names = ["Richard Roe", "Nguyễn Văn An", "Tran Van An", "Budi Santoso", "Xochitl Quispe"]
+    titles = ["Animal Farm", "Mùa Xuân Đẹp", "Digital Citizenship", "Final Draft"]
+    assert scanned(*(unicodedata.normalize(form, stem) for stem in names + titles)) == names + [""] * 4
+
+
+def test_a_plain_name_among_other_files_is_no_student():
+    assert scanned("Richard Roe") == [""]
+    assert scanned("Richard Roe", "Budi Santoso", "essay1", "essay2") == [""] * 4
+    assert scanned(*["Silent Spring"] * 3) == [""] * 3
+    assert scanned("Silent Spring", "Moby Dick", text="I read Silent Spring and then Moby Dick.") == ["", ""]
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("Richard Roe", f"{TEXT * 5}\nName: Richard Roe"),
+        ("Nguyễn Văn An", "Họ và tên: Nguyễn Văn An\nEm yêu văn học và sự bình an."),
+        ("Nguyen Van An", "Họ và tên: Nguyễn Văn An\nEm yêu văn học và sự bình an."),
+        ("Budi Santoso", "Nama saya Budi Santoso dan saya belajar budi pekerti."),
+        ("สมชาย ใจดี", "ด.ช.สมชาย ใจดี เลขที่ 5\nผมรักโรงเรียน"),
+    ],
+)
+def test_the_name_line_vouches_for_a_plain_name(name, text):
+    assert student(f"{name}.docx", text) == Student(name)
+
+
+def test_a_title_line_does_not_vouch_for_a_title():
+    assert student("Liburan Sekolah.docx", "Liburan Sekolah\nSaya dan adik pergi ke pantai.") == Student()
+    assert student("Mùa Xuân.docx", "Mùa Xuân\nEm rất thích Tết vì được về quê.") == Student()
