@@ -218,3 +218,9 @@ def test_a_scan_in_memory_writes_nothing(engine, tmp_path, home):
     scanner.read()
     assert [(row.source.id, row.finding.reason) for row in scanner.check()] == [(7, "too_short"), ("7b", "too_short")]
     assert not home.exists()
+
+
+def test_files_named_after_their_students(group):
+    group.hand_in({"Richard Roe.txt": SHORT, "Nguyễn Văn An.txt": f"{SHORT} Yes.", "My Brother.txt": f"{SHORT} No."})
+    group.run()
+    assert {row.source.student.name for row in group.rows} == {"Richard Roe", "Nguyễn Văn An", ""}
