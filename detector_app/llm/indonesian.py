@@ -9,14 +9,15 @@ _ORDINARY = any_of("""
     dosen saya aku kami dan dari di ke yang adalah ini itu untuk dengan pada dalam akan tidak sudah juga ada biasa asal
     bisa sering sendiri pun lahir tinggal berasal seorang anak orang sangat senang suka liburan libur pengalaman cerita
     karangan esai pendahuluan penutup kesimpulan pentingnya dampak manfaat pendidikan lingkungan keluarga bahasa
-    indonesia hari idul lebaran terima kasih hormat daftar oleh
+    ingin mau indonesia hari idul lebaran terima kasih hormat daftar oleh
 """)
 _NOT_ORDINARY = rf"(?!(?i:{_ORDINARY})\b)"
 _WORD = rf"{_NOT_ORDINARY}(?:(?:\p{{Lu}}|Muh|Moh|Moch)\.|{CAPITALISED})"
 _NAME = rf"{_WORD}(?:(?: binti| bin)?(?: |(?<=\.)){_WORD}){{0,5}}"
 _FULL = rf"(?={_WORD} {_WORD}){_NAME}"
-_ANY_WORD = rf"{_NOT_ORDINARY}(?!(?:di|ter)\p{{Ll}}{{5}})(?:\p{{Latin}}\.|\p{{Latin}}[\p{{Latin}}'’-]{{1,24}})"
-_ANY_CASE = rf"{_ANY_WORD}(?: {_ANY_WORD}){{0,4}}(?= ?(?:[^\p{{L}} ]|$)| (?i:{_ORDINARY})\b)"
+_ANY_WORD = rf"{_NOT_ORDINARY}(?!(?:di|ter)\p{{Ll}}{{5}})\p{{Latin}}[\p{{Latin}}'’-]{{1,24}}"
+_INITIALS = r"(?:\p{Latin}\. ?){0,2}"
+_ANY_CASE = rf"{_INITIALS}{_ANY_WORD}(?: {_INITIALS}{_ANY_WORD}){{0,4}}(?= ?(?:[^\p{{L}} ]|$)| (?i:{_ORDINARY})\b)"
 _TITLE = r"(?:(?i:bapak|ibu|pak|bu|drs?\.|dra\.|prof\.) ){0,3}"
 _BY = r"(?:di(?:susun|tulis|buat) )?oleh"
 _LABEL = any_of("""
@@ -41,6 +42,7 @@ INDONESIAN = Conventions(
         rf",? (?P<name>{_NAME}|(?<=(?i:nama)[^.]{{1,24}}){_ANY_CASE})",
         rf"\b(?i:(?:perkenalkan|kenalkan|halo|hai)[,!.]? (?:saya|aku)) (?P<name>{_NAME})",
         rf"\b(?i:saya|aku),? (?P<name>{_FULL}),? (?i:siswa|siswi|mahasisw[ai]|murid|(?:dari )?kelas)\b",
+        rf"\b(?i:(?:saya|aku|perkenalkan),? (?:atas |dengan )?nama) (?P<name>{_NAME}|{_ANY_CASE})",
         rf"\b(?i:hormat (?:saya|kami)|tertanda),?\s(?P<name>{_NAME})",
     ),
     name_lines=(

@@ -112,6 +112,10 @@ def test_an_indonesian_name_in_lower_case(line):
     assert masked(f"{line.format('dimas prakoso')}\n{ID}") == f"{line.format('[NAME]')}\n{ID}"
 
 
+def test_an_initial_joined_to_a_name():
+    assert "dimas" not in masked(f"Saya atas nama m.dimas ingin bercerita. {ID}")
+
+
 def test_a_short_thai_nickname_is_masked_only_as_a_name():
     assert masked(f"หนูชื่อเล่นว่าฝนค่ะ ฝนชอบอ่านหนังสือ {TH}") == f"หนูชื่อเล่นว่า[NAME]ค่ะ [NAME]ชอบอ่านหนังสือ {TH}"
 
