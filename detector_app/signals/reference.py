@@ -1,6 +1,6 @@
-"""Paper 2's MPNet distance from the essay to a model's own answer to the same assignment."""
+"""Paper 2's distance from the essay to a model's own answer to the same assignment."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,6 +9,7 @@ from detector_app.cancel import CancelToken
 from detector_app.models.inference import Embedder, Floats, unit
 from detector_app.models.sessions import in_parallel
 from detector_app.signals.base import Measurement, Missing, Signal
+from detector_app.signals.metric import Metric
 from detector_app.text.essay import Essay, prepare
 from detector_app.text.segments import sentences
 from detector_app.text.spans import Span
@@ -31,9 +32,15 @@ class Reference(Measurement):
     closest: tuple[SentencePair, ...]
 
 
-def key(embedder: Embedder, inferred: bool) -> str:
+def key(embedder: Embedder, inferred: bool, metric: Metric | None = None) -> str:
     """An assignment inferred from the essay draws the answer towards it, so it has its own calibration."""
-    return f"{Signal.REFERENCE}:{embedder.fingerprint}:{'inferred' if inferred else 'given'}"
+    weights = f"{embedder.fingerprint}+{metric.fingerprint}" if metric else embedder.fingerprint
+    return f"{Signal.REFERENCE}:{weights}:{'inferred' if inferred else 'given'}"
+
+
+def if_calibrated(metric: Metric | None, embedder: Embedder, knows: Callable[[str], bool]) -> Metric | None:
+    """The trained distance replaces raw MPNet's only under a profile that `knows` its key."""
+    return metric if any(knows(key(embedder, inferred, metric)) for inferred in (False, True)) else None
 
 
 def full_text_embedding(sentence_embeddings: Floats) -> Floats:
@@ -51,15 +58,22 @@ def sentences_of(essay: Essay) -> tuple[list[str], list[Span]]:
 
 
 def measure(
-    essay: Essay, answer: str | None, inferred: bool, embedder: Embedder, cancel: CancelToken
+    essay: Essay,
+    answer: str | None,
+    inferred: bool,
+    embedder: Embedder,
+    cancel: CancelToken,
+    metric: Metric | None = None,
 ) -> Reference | Missing:
+    """By raw MPNet where there is no `metric`."""
     reference = prepare(answer or "")
     if not reference.passages or reference.language != essay.language:
         return Missing(Signal.REFERENCE, "no_reply")
     (own_texts, own_spans), (answer_texts, answer_spans) = sentences_of(essay), sentences_of(reference)
     own, other = (np.array(list(in_parallel(embedder.embed, texts, cancel))) for texts in (own_texts, answer_texts))
     closest = _closest(own @ other.T, own_spans, answer_spans)
-    return Reference(Signal.REFERENCE, mpnet_distance(own, other), embedder.spec.name, key(embedder, inferred), closest)
+    distance = (metric or mpnet_distance)(own, other)
+    return Reference(Signal.REFERENCE, distance, embedder.spec.name, key(embedder, inferred, metric), closest)
 
 
 def _closest(cosines: Floats, own: Sequence[Span], answer: Sequence[Span]) -> tuple[SentencePair, ...]:

@@ -6,6 +6,7 @@ from torch import Tensor, nn
 _BLOCKS = 3
 _FULL_TEXT_HIDDEN = 128
 _SENTENCE_WIDTH = 48
+_DROPOUT = 0.3
 
 
 class MetricNetwork(nn.Module):
@@ -20,7 +21,7 @@ class MetricNetwork(nn.Module):
         self.register_buffer("spread", (sentences - self.centre).std())
 
     def standardised(self, sentences: Tensor) -> Tensor:
-        return (sentences - self.centre) / self.spread
+        return nn.functional.dropout((sentences - self.centre) / self.spread, _DROPOUT, self.training)
 
     def encode(self, sentences: Tensor) -> Tensor:
         """The part of the work that needs only one of the texts."""
