@@ -113,10 +113,10 @@ def check_window(screen: Screen, essay: str) -> None:
     """Opens and checks the Korean essay in a window that is starting. `essay` is a path to type, so is in ASCII."""
     screen.wait_for(KOREAN("welcome.title"), "first-screen")
     expect(True, "the window opens in Korean")
-    screen.press("ctrl+o")
-    screen.wait_for(KOREAN("essay.filter").partition("(")[0] + "(*.hwp", "file-dialog")
+    screen.open_dialog("ctrl+o")
     screen.enter(essay)
     screen.wait_for(sample_essay("ko").text.strip()[:24], "essay")
+    screen.activate(KOREAN("app.name"))  # Wine does not when a dialog closes.
     screen.press("ctrl+Return")
-    screen.wait_for(KOREAN("outcome.likely_ai"), "verdict")
+    screen.wait_for(KOREAN("outcome.likely_ai").removeprefix("AI"), "verdict")
     expect(True, "the window reads the HWP, and its screenshot shows the verdict")

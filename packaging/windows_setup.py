@@ -8,7 +8,7 @@ from pathlib import Path, PureWindowsPath
 
 from bundle import MODELS
 from bundled_models import BUNDLED
-from host import HERE, Failure, files_in, need_packages, run, size_of
+from host import BUILD, HERE, Failure, files_in, need_packages, run, size_of
 from pack_weights import pack
 from pictures import write_icon, write_wizard_picture
 from project import Project
@@ -25,9 +25,11 @@ def package(bundle: Path, project: Project) -> None:
         shutil.copyfile(script, bundle / script.name)
     restored = files_in(bundle)
     pack(bundle / MODELS, [spec.key for spec in BUNDLED])
-    compile_setup(bundle, project.version, WINDOWS.installer, restored)
-    if (size := WINDOWS.installer.stat().st_size) > MAX_BYTES:
-        raise Failure(f"{WINDOWS.installer} has {size:,} bytes, and may have {MAX_BYTES:,}.")
+    draft = BUILD / WINDOWS.installer.name
+    compile_setup(bundle, project.version, draft, restored)
+    if (size := draft.stat().st_size) > MAX_BYTES:
+        raise Failure(f"{draft} has {size:,} bytes, and may have {MAX_BYTES:,}.")
+    draft.replace(WINDOWS.installer)
 
 
 def compile_setup(bundle: Path, version: str, installer: Path, restored: Iterable[Path] = ()) -> None:

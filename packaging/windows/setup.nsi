@@ -61,11 +61,11 @@ VIAddVersionKey /LANG=0 FileDescription "EssayLens Setup"
 VIAddVersionKey /LANG=0 FileVersion "${VERSION}"
 VIAddVersionKey /LANG=0 LegalCopyright "MIT licence"
 
-; Windows lets nobody write to a library that is loaded.
-!macro RequireClosed folder
-  ${DoWhile} ${FileExists} "${folder}\runtime\vcruntime140.dll"
+; Windows lets nobody write to a program that is running.
+!macro WaitFor program
+  ${DoWhile} ${FileExists} "${program}"
     ClearErrors
-    FileOpen $9 "${folder}\runtime\vcruntime140.dll" a
+    FileOpen $9 "${program}" a
     ${IfNot} ${Errors}
       FileClose $9
       ${Break}
@@ -74,6 +74,11 @@ VIAddVersionKey /LANG=0 LegalCopyright "MIT licence"
       Abort "$(Running)"
     ${EndIf}
   ${Loop}
+!macroend
+
+!macro RequireClosed folder
+  !insertmacro WaitFor "${folder}\runtime\pythonw.exe"
+  !insertmacro WaitFor "${folder}\runtime\python.exe"
 !macroend
 
 Function RequireUsableFolder
