@@ -8,8 +8,10 @@ from detector_app.lab.cache import CachedModels, each
 from detector_app.lab.corpus import Record, stable_hash
 from detector_app.lab.dataset import Dataset
 from detector_app.lab.splits import Item
+from detector_app.paths import resource
 from detector_app.signals import cohesiveness, reference, regeneration
 from detector_app.signals.base import Measurement, Reading
+from detector_app.signals.metric import winning_metric
 from detector_app.signals.regeneration import Regeneration
 from detector_app.signals.style import Style
 
@@ -41,6 +43,7 @@ def observe(
 ) -> tuple[list[Observation], Keys]:
     """The left-out `styles` stand for the head with `style_key`. The scorer is the one that everyone has."""
     scorer, embedder = models.scorers(dataset.language)[-1], models.embedder(dataset.language)
+    metric = winning_metric(resource(), dataset.language, embedder)
     answers: dict[str | None, list[Record]] = defaultdict(list)
     for item in dataset.development:
         if item.is_llm and not item.record.attack:
@@ -60,8 +63,8 @@ def observe(
             given = _same_prompt_answer(record, answers[record.group])
             readings += [
                 regenerated,
-                reference.measure(record.essay, consulted.answer, True, embedder, cancel),
-                reference.measure(record.essay, given, False, embedder, cancel),
+                reference.measure(record.essay, consulted.answer, True, embedder, cancel, metric),
+                reference.measure(record.essay, given, False, embedder, cancel, metric),
             ]
         return Observation(item, style, {r.key: r.value for r in readings if isinstance(r, Measurement)}, similarity)
 
@@ -69,8 +72,8 @@ def observe(
         style_key,
         cohesiveness.key(scorer),
         regeneration.key(scorer),
-        reference.key(embedder, inferred=False),
-        reference.key(embedder, inferred=True),
+        reference.key(embedder, inferred=False, metric=metric),
+        reference.key(embedder, inferred=True, metric=metric),
     )
     return list(each("signals", observation, list(zip(dataset.development, styles, strict=True)))), keys
 
