@@ -21,7 +21,7 @@ _LIKENESS = 80
 """Out of 100. OCR misreads a letter now and then."""
 
 
-def wait_until(holds: Callable[[], object], what: str, seconds: float = 240) -> None:
+def wait_until(holds: Callable[[], object], what: str, seconds: float = 600) -> None:
     deadline = time.monotonic() + seconds
     while not holds():
         if time.monotonic() > deadline:

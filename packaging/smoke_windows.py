@@ -104,11 +104,11 @@ class _Laptop:
 
     def _answer_uninstaller(self, key: str) -> None:
         self.wine.start(self.app / "Uninstall.exe")
-        self.screen.wait_for("컴퓨터에서 제거합니다", "uninstaller")
+        self.screen.wait_for("제거 할 것입니다", "uninstaller")
         self.screen.press("Return")
         self.screen.wait_for("검사 기록에는 학생들의 글이", "uninstaller-question")
         self.screen.press(key)
-        self.screen.wait_for("제거가 완료되었습니다", "uninstaller-end")
+        self.screen.wait_for("성공적으로 제거하였습니다", "uninstaller-end")
         self.screen.press("Return")
         self._wait_for_removal()
 

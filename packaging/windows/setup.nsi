@@ -48,6 +48,10 @@ LangString TooLong ${LANG_ENGLISH} "The path of this folder is too long. Choose 
 LangString TooLong ${LANG_KOREAN} "폴더 경로가 너무 깁니다. 더 짧은 경로를 선택하세요."
 LangString ReadOnly ${LANG_ENGLISH} "You may not write to this folder. Choose another."
 LangString ReadOnly ${LANG_KOREAN} "이 폴더에는 쓸 권한이 없습니다. 다른 폴더를 선택하세요."
+LangString Removing ${LANG_ENGLISH} "Removing the older version…"
+LangString Removing ${LANG_KOREAN} "이전 버전을 제거하는 중…"
+LangString Copying ${LANG_ENGLISH} "Copying files…"
+LangString Copying ${LANG_KOREAN} "파일을 복사하는 중…"
 LangString Preparing ${LANG_ENGLISH} "Preparing the models…"
 LangString Preparing ${LANG_KOREAN} "모델을 준비하는 중…"
 LangString NotPrepared ${LANG_ENGLISH} "The models could not be prepared. Check that there is free disk space and that no security program blocks EssayLens, then run this installer again."
@@ -60,6 +64,13 @@ VIAddVersionKey /LANG=0 ProductName EssayLens
 VIAddVersionKey /LANG=0 FileDescription "EssayLens Setup"
 VIAddVersionKey /LANG=0 FileVersion "${VERSION}"
 VIAddVersionKey /LANG=0 LegalCopyright "MIT licence"
+
+; Shown in place of the names of files and commands.
+!macro Stage words
+  SetDetailsPrint both
+  DetailPrint "${words}"
+  SetDetailsPrint none
+!macroend
 
 ; Windows lets nobody write to a program that is running.
 !macro WaitFor program
@@ -103,6 +114,7 @@ Function RemoveOlderVersion
   ${If} $0 != ""
   ${AndIf} ${FileExists} "$0\Uninstall.exe"
     !insertmacro RequireClosed $0
+    !insertmacro Stage "$(Removing)"
     ExecWait '"$0\Uninstall.exe" /S _?=$0'
     Delete "$0\Uninstall.exe"
     RMDir $0
@@ -131,11 +143,11 @@ Section
   WriteRegDWORD HKCU "${KEY}" NoModify 1
   WriteRegDWORD HKCU "${KEY}" NoRepair 1
 
-  SetDetailsPrint textonly
+  !insertmacro Stage "$(Copying)"
   !include "${GENERATED}/install.nsh"
 
   !if /FileExists "${BUNDLE}/unpack_weights.py"
-    DetailPrint "$(Preparing)"
+    !insertmacro Stage "$(Preparing)"
     ClearErrors
     ExecWait '"$INSTDIR\runtime\pythonw.exe" -I "$INSTDIR\unpack_weights.py" "$INSTDIR\${MODELS}"' $0
     ${If} ${Errors}
@@ -147,6 +159,7 @@ Section
 
   StrCpy $OUTDIR $DOCUMENTS  ; The shortcut's working folder, where the file dialog opens.
   CreateShortcut "${SHORTCUT}" "$INSTDIR\runtime\pythonw.exe" "${START}" "$INSTDIR\essaylens.ico"
+  SetDetailsPrint both
 SectionEnd
 
 Section Uninstall
