@@ -19,6 +19,7 @@ from detector_app.paths import resource
 from detector_app.settings import Settings
 from detector_app.signals import cohesiveness, reference, regeneration, style
 from detector_app.signals.base import REMOTE_SIGNALS, Measurement, Missing, Reading, Signal
+from detector_app.signals.metric import Metric
 from detector_app.text.essay import Essay, prepare
 from detector_app.text.language import LANGUAGES
 from detector_app.verdict.decide import Outcome, Reason, Verdict, decide, why_not_assessed
@@ -102,7 +103,8 @@ class Engine:
             if asked and client:
                 endpoint = asked.report(cancel, report)
                 report(Progress(Stage.COMPARING))
-                remote = remote_readings(essay, endpoint.generations, scorers, self.models, cancel)
+                metric = setup.metric(essay.language)
+                remote = remote_readings(essay, endpoint.generations, scorers, self.models, cancel, metric)
                 if profile and endpoint.passed_echo_check:
                     verdict = decide(
                         profile, essay.length, measured(local), measured(remote), identity(client.endpoint)
@@ -128,14 +130,19 @@ def _has_evidence(essay: Essay, reason: Reason | None) -> bool:
 
 
 def remote_readings(
-    essay: Essay, made: Generations | None, scorers: list[Scorer], models: ModelFolder, cancel: CancelToken
+    essay: Essay,
+    made: Generations | None,
+    scorers: list[Scorer],
+    models: ModelFolder,
+    cancel: CancelToken,
+    metric: Metric | None = None,
 ) -> list[Reading]:
     if made is None:
         return [Missing(signal, "no_reply") for signal in REMOTE_SIGNALS]
     embedder = models.embedder(essay.language)
     return [
         *dict.fromkeys(regeneration.measure(made.rewrites, scorer, cancel) for scorer in scorers),
-        reference.measure(essay, made.reference, made.assignment_inferred, embedder, cancel),
+        reference.measure(essay, made.reference, made.assignment_inferred, embedder, cancel, metric),
     ]
 
 

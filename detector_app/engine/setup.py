@@ -11,8 +11,9 @@ from detector_app.errors import AppError
 from detector_app.models.inference import Scorer
 from detector_app.models.installed import ModelFolder
 from detector_app.models.registry import MODELS, SCORER_CHOICES, XLMR
-from detector_app.signals import cohesiveness, style
+from detector_app.signals import cohesiveness, reference, style
 from detector_app.signals.base import Signal
+from detector_app.signals.metric import Metric, winning_metric
 from detector_app.signals.style_head import load_head
 from detector_app.text.language import LANGUAGES
 from detector_app.verdict.named import NamedProfile, Part
@@ -39,6 +40,7 @@ class Setup:
     def __init__(self, models: ModelFolder, trained: Path, profile: str, scorers: Mapping[str, str]) -> None:
         self.models, self._name, self._scorers = models, profile, dict(scorers)
         self.standard = cache(partial(_load_standard, trained))
+        self._metric = cache(lambda language: winning_metric(trained, language, models.embedder(language)))
 
     def calibration(self, language: str) -> Calibration | None:
         return self._named.get(language) or self.standard(language)
@@ -55,6 +57,11 @@ class Setup:
         best = installed or self.models.scorers(language)[0]
         keys = profile.keys_of(Signal.COHESIVENESS) if profile and not profile.knows(cohesiveness.key(best)) else ()
         return [best, *filter(None, (scorer_with_key(self.models, language, key) for key in keys))]
+
+    def metric(self, language: str) -> Metric | None:
+        """Paper 2's trained distance, if the profile was measured with it."""
+        profile, embedder = self.profile(language), self.models.embedder(language)
+        return reference.if_calibrated(self._metric(language), embedder, profile.knows) if profile else None
 
     def fingerprints(self) -> dict[str, str]:
         """Of all that a result depends on: each model by name, and each language's `profile`, `style` and `scorer`."""
