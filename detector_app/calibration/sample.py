@@ -6,11 +6,11 @@ from enum import StrEnum
 
 from detector_app.documents.sources import submissions
 from detector_app.errors import AppError
-from detector_app.scans.model import Plan, Source
+from detector_app.scans.model import Plan
 from detector_app.scans.overlap import grams, share_within
 from detector_app.scans.pace import Control, Phase, ScanProgress
 from detector_app.scans.shared_text import shared_sentences
-from detector_app.scans.students import names_of, student_of
+from detector_app.scans.students import class_names
 from detector_app.text.essay import MAX_CHARACTERS, Essay, prepare
 from detector_app.text.language import LANGUAGES
 from detector_app.verdict.thresholds import band_edges
@@ -59,7 +59,7 @@ def read_sample(plan: Plan, control: Control) -> Sample:
     texts, sources = {}, []
     unused: list[tuple[str, Unused | AppError]] = []
     for one in submissions(plan.paths, control.cancel, plan.columns):
-        sources.append(Source(one.id, one.place, one.student, student_of(one)))
+        sources.append(one)
         if isinstance(one.text, AppError):
             unused.append((str(one.id), one.text))
         elif len(one.text) > MAX_CHARACTERS:
@@ -77,4 +77,4 @@ def read_sample(plan: Plan, control: Control) -> Sample:
             unused.append((name, why_not))
         else:
             essays.setdefault(essay.language, {})[name] = essay
-    return Sample(essays, unused, names_of(sources))
+    return Sample(essays, unused, class_names(sources))

@@ -55,11 +55,6 @@ class Guess:
     plain_name: str = ""
 
 
-def student_of(submission: Submission) -> Student:
-    """For a file on its own."""
-    return guess_of(submission).student
-
-
 def guess_of(submission: Submission) -> Guess:
     text = _composed(submission.text[:_OPENING]) if isinstance(submission.text, str) else ""
     student = _from_place(submission, text)
@@ -81,6 +76,12 @@ def students_of(guesses: Sequence[Guess]) -> list[Student]:
     return [
         replace(one.student, name=one.plain_name) if named_so and one.plain_name else one.student for one in guesses
     ]
+
+
+def class_names(submissions: Sequence[Submission]) -> tuple[str, ...]:
+    """What to mask in essays that are read without being stored as a scan."""
+    students = students_of([guess_of(one) for one in submissions])
+    return names_of(Source(one.id, one.place, one.student, who) for one, who in zip(submissions, students, strict=True))
 
 
 def _is_vietnamese_name(name: str) -> bool:

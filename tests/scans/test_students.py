@@ -7,13 +7,13 @@ from hypothesis import strategies as st
 from detector_app.documents.sources import Submission
 from detector_app.errors import AppError
 from detector_app.scans.model import Source, Student
-from detector_app.scans.students import guess_of, names_of, student_of, students_of
+from detector_app.scans.students import guess_of, names_of, students_of
 
 TEXT = "The climate is about to change, and every animal on the farm will feel it. 기후 변화는 모두의 문제다."
 
 
 def student(path, text=TEXT, cell=""):
-    return student_of(Submission(path, text, tuple(path.split("/")), cell))
+    return guess_of(Submission(path, text, tuple(path.split("/")), cell)).student
 
 
 @pytest.mark.parametrize("form", ["NFC", "NFD"])
@@ -106,7 +106,7 @@ def test_numbers_are_masked_as_they_were_written():
 
 @given(st.lists(st.text("가홍길동김반번학년 _-.()013JaneDo\0ıİß'", max_size=30), max_size=3), st.text(max_size=10))
 def test_any_name_gives_a_student(place, cell):
-    assert "\0" not in student_of(Submission("id", TEXT, tuple(place), cell)).name
+    assert "\0" not in guess_of(Submission("id", TEXT, tuple(place), cell)).student.name
 
 
 def scanned(*stems, text=TEXT):

@@ -9,8 +9,7 @@ from detector_app.documents.sources import Submission, submissions
 from detector_app.engine.consultation import outgoing_of
 from detector_app.errors import AppError
 from detector_app.lab.evaluation.reading import read_labelled
-from detector_app.scans.model import Source
-from detector_app.scans.students import names_of, student_of
+from detector_app.scans.students import class_names
 from detector_app.text.essay import prepare
 from detector_app.text.segments import words
 
@@ -49,7 +48,7 @@ def read_anchors(paths: Iterable[Path], passages: int) -> Anchors:
     records = read_labelled(lines, label="human")
     essays = [Submission(record.id, record.essay.original) for record in records if record.label == "human"]
     files = list(submissions(path for path in paths if path not in lines))
-    names = names_of(Source(one.id, one.place, one.student, student_of(one)) for one in essays + files)
+    names = class_names(essays + files)
     anchors, unread = [], []
     for one in essays + files:
         try:
