@@ -77,7 +77,8 @@ class Screen:
 
 
 def _text_of(picture: Any, language: str) -> str:
-    grey = picture.convert("L").resize((picture.width * 2, picture.height * 2))
+    windows = picture.crop(picture.getbbox())  # The black desktop would mislead the choice of a threshold.
+    grey = windows.convert("L").resize((windows.width * 2, windows.height * 2))
     image = b"P5 %d %d 255\n%s" % (*grey.size, grey.tobytes())
     command = ["tesseract", "-", "-", "-l", language, "--psm", "6"]
     done = subprocess.run(
