@@ -10,7 +10,7 @@ from detector_app.verdict.profile import Band
 # The share of people's essays allowed above a threshold: of all sources together, and of the worst source.
 LIKELY_AI = (0.005, 0.02)
 UNCLEAR = (0.05, 0.15)
-_SMALLEST_SOURCE = 50
+_SMALLEST_SOURCE, _FEWEST_FOR_A_PERCENTILE = 25, 50
 
 ESSAYS_NEEDED = round(1 / LIKELY_AI[0]) - 1
 """With fewer, a new essay by the same writers outscores them all more often than `LIKELY_AI` allows."""
@@ -32,15 +32,21 @@ def conformal_threshold(scores: Sequence[float], rate: float) -> float:
 
 def threshold(by_source: Mapping[str, Sequence[float]], rates: tuple[float, float]) -> float:
     pooled = conformal_threshold([score for scores in by_source.values() for score in scores], rates[0])
-    sources = [scores for scores in by_source.values() if len(scores) >= _SMALLEST_SOURCE]
+    sources = [scores for scores in by_source.values() if len(scores) >= _FEWEST_FOR_A_PERCENTILE]
     return max([pooled, *(float(np.quantile(scores, 1 - rates[1])) for scores in sources)])
+
+
+def _with_small_sources(by_source: Mapping[str, Sequence[float]], rates: tuple[float, float]) -> float:
+    """A small source may be the only one of its kind, as polished admission essays are, so it has a say too."""
+    small = [scores for scores in by_source.values() if _SMALLEST_SOURCE <= len(scores) < _FEWEST_FOR_A_PERCENTILE]
+    return max([threshold(by_source, rates), *(conformal_threshold(scores, rates[1]) for scores in small)])
 
 
 def band(min_length: int, by_source: Mapping[str, Sequence[float]]) -> Band:
     return Band(
         min_length=min_length,
-        unclear=round(threshold(by_source, UNCLEAR), 3),
-        likely_ai=round(threshold(by_source, LIKELY_AI), 3),
+        unclear=round(_with_small_sources(by_source, UNCLEAR), 3),
+        likely_ai=round(_with_small_sources(by_source, LIKELY_AI), 3),
         human_scores=tuple(sorted(round(score, 3) for scores in by_source.values() for score in scores)),
     )
 
