@@ -4,6 +4,7 @@ from pathlib import Path
 
 import keyring
 import pytest
+from huggingface_hub import constants as hub_constants
 from hypothesis import settings
 from keyring.backends import fail
 
@@ -16,6 +17,9 @@ from detector_app.paths import models_dir, resource
 
 pytest_plugins = ["tests.servers", "tests.tiny_kobart"]
 
+# A far longer time-out in the environment overflows the hub client's `select`.
+hub_constants.HF_HUB_ETAG_TIMEOUT = min(hub_constants.HF_HUB_ETAG_TIMEOUT, 3600)
+os.environ["HF_HUB_ETAG_TIMEOUT"] = str(hub_constants.HF_HUB_ETAG_TIMEOUT)
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

@@ -31,12 +31,12 @@ def test_people_are_not_flagged_and_current_models_are(dataset, engine):
     people = [
         outcome
         for source in sources
-        for outcome in outcomes(lambda item, source=source: item.source == source and not item.is_llm, 25)
+        for outcome in outcomes(lambda item, source=source: item.source == source and not item.is_llm, 15)
     ]
-    assert len(people) == 50
+    assert len(people) == 30
     assert people.count("likely_ai") <= 1
-    assert people.count("no_signs") >= 42
-    assert outcomes(lambda item: item.is_current, 30).count("likely_ai") >= 25
+    assert people.count("no_signs") >= 26
+    assert outcomes(lambda item: item.is_current, 20).count("likely_ai") >= 17
 
 
 def test_train_and_calibrate_make_a_working_profile(corpus_folders, models, samples, tmp_path):

@@ -1,10 +1,11 @@
 import unicodedata
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from detector_app.llm.masking import Masker
+from detector_app.llm.name_lists import KOREAN_WORDS
 
 KOREAN = "환경 보호는 중요하다. 2024년에는 15000명이 1,250톤을 모았다. 우리는 인공지능과 정체성을 고민한다."
 ENGLISH = "In 2019-2020 about 15000 people saw climate change, and driverless cars will cost $1,250.50."
@@ -160,6 +161,7 @@ def test_decomposed_and_invisible_characters_change_nothing(line, form, data):
 @seeded
 @given(st.text(st.characters(min_codepoint=0xAC00, max_codepoint=0xD7A3), min_size=3, max_size=4))
 def test_any_labelled_korean_name_is_masked(name):
+    assume(name not in KOREAN_WORDS)  # An empty name field can be followed by a word such as 한국어.
     assert masked(f"이름: {name}\n나, {name}에게 쓴다.") == "이름: [NAME]\n나, [NAME]에게 쓴다."
 
 
