@@ -24,7 +24,7 @@ MAX_BYTES = 16 << 20
 LONGEST_NAME = 60
 
 _FORMAT = 1
-_KEY = regex.compile(rf"(?:{'|'.join(Signal)}):[\w:.-]{{1,100}}")
+_KEY = regex.compile(rf"(?:{'|'.join(Signal)}):[\w:.+-]{{1,100}}")
 _LARGEST = 6e4  # A head is in half precision.
 _Number = Annotated[float, Field(ge=-_LARGEST, le=_LARGEST)]
 _Vector = Annotated[tuple[_Number, ...], Field(min_length=FEATURES, max_length=FEATURES)]

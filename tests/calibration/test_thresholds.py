@@ -42,12 +42,12 @@ def test_a_small_sample_lowers_nothing(standard, writers, count):
 
 
 def test_polished_students_raise_every_threshold_until_none_of_them_is_flagged(standard, writers):
-    students = writers(30, 0.8)
+    students = writers(30, 1.2)
     own = adjusted(standard, students)
     assert flagged(standard, students) > 0.4
     assert flagged(own, students) == 0
     assert (limits(own) > limits(standard)).all()
-    assert flagged(own, writers(1000, 0.8)) < 0.08
+    assert flagged(own, writers(1000, 1.2)) < 0.08
     assert flagged(own, writers(100, 3, llm=True)) == 1
 
 
