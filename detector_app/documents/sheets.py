@@ -69,10 +69,10 @@ class _Sheet:
         return list(dict.fromkeys([*self.saying(labels.NUMBER)[:1], *names]))
 
 
-def propose_columns(path: Path) -> tuple[list[str], Columns]:
+def propose_columns(path: Path, cancel: CancelToken | None = None) -> tuple[list[str], Columns]:
     """Of the first worksheet with essays. A column without a header goes by its letter."""
     with open_file(path) as stream:
-        tables = contents(stream, path.name, CancelToken())
+        tables = contents(stream, path.name, cancel or CancelToken())
     if not isinstance(tables, list):
         raise AppError("unsupported")
     sheet = _sheets(tables)[0]

@@ -77,10 +77,10 @@ def submissions(
             yield found if name == str(found.id) else replace(found, id=name)
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Path, cancel: CancelToken | None = None) -> str:
     """One essay's text as read: offsets count code points in this. A picture zipped with the essay is passed over."""
     essays: list[str | AppError] = []
-    for found in submissions([path]):
+    for found in submissions([path], cancel):
         if isinstance(found.text, str) or found.text.code != "unsupported":
             essays.append(found.text)
         if len(essays) > 1:

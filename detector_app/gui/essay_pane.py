@@ -79,7 +79,7 @@ class EssayPane(QWidget):
     def open_file(self, path: Path) -> None:
         self._opening = path
         set_or_hide(self.source, self._say("essay.opening", name=path.name))
-        self.worker.start(lambda cancel, post: post(read_text(path)))
+        self.worker.start(lambda cancel, post: post(read_text(path, cancel)))
 
     def load_sample(self, language: str) -> None:
         self.worker.cancel()

@@ -43,7 +43,7 @@ class ColumnsForm(QWidget):
             for path in sheets:
                 cancel.check()
                 try:
-                    post((path, propose_columns(path)))
+                    post((path, propose_columns(path, cancel)))
                 except AppError as error:
                     post((path, error))
 
