@@ -11,7 +11,7 @@ from detector_app.scans.overlap import grams, share_within
 from detector_app.scans.pace import Control, Phase, ScanProgress
 from detector_app.scans.shared_text import shared_sentences
 from detector_app.scans.students import class_names
-from detector_app.text.essay import MAX_CHARACTERS, Essay, prepare
+from detector_app.text.essay import Essay, prepare
 from detector_app.text.language import LANGUAGES
 from detector_app.verdict.thresholds import band_edges
 
@@ -62,8 +62,6 @@ def read_sample(plan: Plan, control: Control) -> Sample:
         sources.append(one)
         if isinstance(one.text, AppError):
             unused.append((str(one.id), one.text))
-        elif len(one.text) > MAX_CHARACTERS:
-            unused.append((str(one.id), AppError("too_large")))
         else:
             texts[str(one.id)] = one.text
         control.report(ScanProgress(Phase.READING, len(sources)))

@@ -4,10 +4,8 @@ import unicodedata
 from collections.abc import Sequence
 from pathlib import Path
 
-from xlsxwriter.utility import xl_col_to_name
-
 from detector_app.cli.terminal import tell
-from detector_app.documents.sheets import Columns, propose_columns
+from detector_app.documents.sheets import Columns, column_letter, propose_columns
 from detector_app.errors import AppError
 from detector_app.wording.catalogue import Wording
 
@@ -32,7 +30,7 @@ def chosen_columns(say: Wording, paths: Sequence[Path], name: str | None, essay:
 
 def _index(headers: list[str], wanted: str) -> int:
     """A header counts before a letter."""
-    letters = [xl_col_to_name(index) for index in range(len(headers))]
+    letters = [column_letter(index) for index in range(len(headers))]
     for names in (headers, letters):
         found = [index for index, name in enumerate(names) if _folded(name) == _folded(wanted)]
         if len(found) == 1:

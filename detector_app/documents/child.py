@@ -5,9 +5,10 @@ import os
 import pickle
 from importlib import import_module
 
-from detector_app.documents.content import Content, Table
+from detector_app.documents.content import Content
 from detector_app.documents.kinds import Kind
 from detector_app.documents.limits import MAX_READER_SECONDS
+from detector_app.documents.tables import Table
 from detector_app.errors import AppError
 
 _READERS = {
@@ -19,6 +20,7 @@ _READERS = {
     Kind.ODT: ("office", "read_odt"),
     Kind.RTF: ("office", "read_rtf"),
     Kind.PDF: ("pdf", "read_pdf"),
+    Kind.CSV: ("separated", "read_separated"),
     Kind.XLSX: ("workbook", "read_xlsx"),
 }
 """By name, so that no file waits for another format's library."""
@@ -43,10 +45,9 @@ def serve() -> None:
     os.dup2(2, 1)  # What a library prints must not get among the replies.
     requests = os.fdopen(0, "rb")
     while requests.peek(1):
-        request = pickle.load(requests)
         # Ends a hung reader even if the application was killed meanwhile.
         faulthandler.dump_traceback_later(2 * MAX_READER_SECONDS, exit=True)
-        pickle.dump(_answer(*request), replies)
+        pickle.dump(_answer(*pickle.load(requests)), replies)
         replies.flush()
         faulthandler.cancel_dump_traceback_later()
 

@@ -4,18 +4,10 @@ import re
 import unicodedata
 from dataclasses import dataclass, field
 
-from detector_app.documents.limits import MAX_TEXT_BYTES
+from detector_app.documents.limits import MAX_CHARACTERS, check_limit
 from detector_app.errors import AppError
 
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1b\ufffc\ufffe\uffff]")
-
-
-@dataclass(frozen=True)
-class Table:
-    """A worksheet or a CSV file, from its first row and column on."""
-
-    name: str
-    rows: list[list[str]]
 
 
 @dataclass
@@ -24,11 +16,15 @@ class Content:
 
     lines: list[str] = field(default_factory=list)
     pictures: int = 0
+    _length: int = 0
 
     def add(self, paragraph: str, quoted: bool = False) -> None:
+        check_limit(len(paragraph), MAX_CHARACTERS)
         for line in unicodedata.normalize("NFC", _CONTROL.sub("", paragraph)).splitlines():
             if words := " ".join(line.split()):
                 self.lines.append(f"> {words}" if quoted else words)
+                self._length += len(words)
+        check_limit(self._length, MAX_CHARACTERS)
 
     def text(self) -> str:
         return essay_text("".join(f"{line}\n" for line in self.lines), self.pictures)
@@ -37,8 +33,7 @@ class Content:
 def essay_text(text: str, pictures: int = 0) -> str:
     if not text.strip():
         raise no_text(pictures)
-    if len(text.encode(errors="replace")) > MAX_TEXT_BYTES:
-        raise AppError("too_large")
+    check_limit(len(text), MAX_CHARACTERS)
     return text
 
 

@@ -15,9 +15,9 @@ from typing import IO, cast
 import psutil
 
 from detector_app.cancel import CancelToken
-from detector_app.documents.content import Table
 from detector_app.documents.kinds import Kind
-from detector_app.documents.limits import MAX_READER_MEMORY, MAX_READER_SECONDS
+from detector_app.documents.limits import MAX_READER_MEMORY, MAX_READER_SECONDS, check_limit
+from detector_app.documents.tables import Table
 from detector_app.errors import AppError
 
 _POLL_SECONDS = 0.1
@@ -51,19 +51,22 @@ class ReaderProcess:
 
     def _ask(self, kind: Kind, data: bytes, cancel: CancelToken) -> str | list[Table] | AppError:
         process = self._running()
-        deadline = time.monotonic() + self.seconds
+        deadline, memory = time.monotonic() + self.seconds, 0
         with ThreadPoolExecutor(1) as thread:
             reply = thread.submit(_exchange, process, kind, data)
             try:
                 while not wait([reply], _POLL_SECONDS).done:
                     cancel.check()
-                    if time.monotonic() > deadline or _memory_of(process) > self.memory:
-                        raise AppError("too_large")
-                return reply.result()
+                    check_limit(time.monotonic(), deadline)
+                    check_limit(memory := _memory_of(process), self.memory)
+                answer = reply.result()
             except BaseException:
                 logging.getLogger(__name__).warning("The %s reader was stopped (status %s)", kind.name, process.poll())
                 self.stop()
                 raise
+        if memory > self.memory / 2:  # What it does not give back would be missed by the next file, and by the models.
+            self.stop()
+        return answer
 
     def _running(self) -> subprocess.Popen[bytes]:
         if self.process is None or self.process.poll() is not None:

@@ -24,4 +24,8 @@ def decode(data: bytes) -> str:
     sample = text[:100_000]
     if len(_BINARY.findall(sample)) > len(sample) / 20:
         raise AppError("damaged")
+    return with_line_feeds(text)
+
+
+def with_line_feeds(text: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")

@@ -4,13 +4,15 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from operator import itemgetter
 from pathlib import Path
 from statistics import median
 
 from detector_app.cancel import CancelToken
 from detector_app.documents import headers as labels
-from detector_app.documents.content import Table, no_text
+from detector_app.documents.content import no_text
 from detector_app.documents.opening import contents, open_file
+from detector_app.documents.tables import Table
 from detector_app.errors import AppError
 
 _SHORTEST_PROSE = 100
@@ -77,7 +79,7 @@ def propose_columns(path: Path, cancel: CancelToken | None = None) -> tuple[list
         raise AppError("unsupported")
     sheet = _sheets(tables)[0]
     width = max(len(sheet.headers), max(sheet.amounts) + 1)
-    return [_cell(sheet.headers, column) or _letter(column) for column in range(width)], sheet.proposal()
+    return [_cell(sheet.headers, column) or column_letter(column) for column in range(width)], sheet.proposal()
 
 
 def essay_rows(tables: list[Table], chosen: Columns | None) -> Iterator[Row]:
@@ -87,7 +89,7 @@ def essay_rows(tables: list[Table], chosen: Columns | None) -> Iterator[Row]:
         columns = chosen if sheet.headers == sheets[0].headers else None
         prefix = [sheet.name] if len(sheets) > 1 else []
         if columns is None and len(rivals := sheet.essay_columns()) > 1:
-            yield Row(":".join(prefix), "", AppError("which_column", ", ".join(map(_letter, sorted(rivals)))))
+            yield Row(":".join(prefix), "", AppError("which_column", ", ".join(map(column_letter, sorted(rivals)))))
             continue
         columns = columns or sheet.proposal()
         student_columns = sheet.student_columns(columns.name)
@@ -110,14 +112,14 @@ def _sheets(tables: list[Table]) -> list[_Sheet]:
 
 
 def _sheet(table: Table) -> _Sheet:
-    stripped = ([cell.strip() for cell in row] for row in table.rows)
-    rows = [(number, row) for number, row in enumerate(stripped, 1) if any(row)]
+    rows = table.rows
     start = _first_answer([row for _, row in rows[: labels.ROWS_SEARCHED]]) if rows else 0
     headers = rows[start - 1][1] if start else []
     answers = [(number, row) for number, row in rows[start:] if row != headers]
     amounts: Counter[int] = Counter()
     # A question that every row repeats counts once.
-    for column, cell in sorted({(column, cell) for _, row in answers for column, cell in enumerate(row) if cell}):
+    cells = {(column, cell) for _, row in answers for column, cell in enumerate(row) if cell}
+    for column, cell in sorted(cells, key=itemgetter(0)):
         amounts[column] += len(cell)
     return _Sheet(table.name, headers, answers, amounts)
 
@@ -139,5 +141,5 @@ def _cell(row: list[str], column: int) -> str:
     return row[column] if column < len(row) else ""
 
 
-def _letter(column: int) -> str:
-    return (_letter(column // 26 - 1) if column >= 26 else "") + chr(ord("A") + column % 26)
+def column_letter(column: int) -> str:
+    return (column_letter(column // 26 - 1) if column >= 26 else "") + chr(ord("A") + column % 26)

@@ -1,7 +1,5 @@
 """Finds the essays in files, folders, archives, sheets and JSON Lines."""
 
-import io
-import json
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
@@ -13,14 +11,13 @@ from zipfile import ZipFile
 
 from detector_app.cancel import CancelToken
 from detector_app.documents.archives import Allowance, members, open_member
-from detector_app.documents.content import essay_text, no_text
-from detector_app.documents.kinds import SUFFIXES
-from detector_app.documents.limits import MAX_ARCHIVE_DEPTH, MAX_UNPACKED_ARCHIVE_BYTES
-from detector_app.documents.opening import JsonLines, contents, disk_errors, open_file
+from detector_app.documents.content import essay_text
+from detector_app.documents.folders import files_at, is_litter
+from detector_app.documents.json_lines import JsonLines
+from detector_app.documents.limits import MAX_ARCHIVE_DEPTH, check_limit
+from detector_app.documents.opening import contents, disk_errors, open_file
 from detector_app.documents.sheets import Columns, essay_rows
 from detector_app.errors import AppError
-
-__all__ = ["SUFFIXES", "Submission", "read_text", "submissions"]
 
 
 @dataclass(frozen=True)
@@ -97,36 +94,38 @@ class _Walk:
         self._seen: set[Path] = set()
 
     def given(self, path: Path) -> Iterator[Submission]:
-        files = list(_files_at(path)) or [(path, AppError("empty_folder"))]
+        files = list(files_at(path, self._cancel)) or [(path, AppError("empty_folder"))]
         for place, problem in files:
             if place.absolute() not in self._seen:
                 self._seen.add(place.absolute())
-                allowance = Allowance(MAX_UNPACKED_ARCHIVE_BYTES)
-                file = _File(str(place), place.name, place.relative_to(path).parts, allowance, self._columns.get(place))
+                file = _File(
+                    str(place), place.name, place.relative_to(path).parts, Allowance(), self._columns.get(place)
+                )
                 yield from [file.submission(problem)] if problem else self._file(file, open_file(place))
 
     def _file(self, file: _File, opened: AbstractContextManager[IO[bytes]]) -> Iterator[Submission]:
         self._cancel.check()
         try:
-            with opened as stream:
+            with disk_errors(), opened as stream:
                 match contents(stream, file.name, self._cancel):
                     case str(text):
                         yield file.submission(text)
-                    case JsonLines(text):
-                        yield from _records(file, text)
+                    case JsonLines() as found:
+                        file.allowance.spend_records(len(found.lines))
+                        yield from (file.submission(text, name) for name, text in found.records(file.id))
                     case ZipFile() as archive:
                         yield from self._archive(file, archive)
                     case list(tables):
+                        file.allowance.spend_records(sum(len(table.rows) for table in tables))
                         for row in essay_rows(tables, file.columns):
                             yield file.submission(row.text, f"{file.id}:{row.label}".rstrip(":"), row.student)
         except AppError as error:
             yield file.submission(error)
 
     def _archive(self, file: _File, archive: ZipFile) -> Iterator[Submission]:
-        if file.depth == MAX_ARCHIVE_DEPTH:
-            raise AppError("too_large")
-        file.allowance.spend(archive)
-        wanted = [(parts, info) for parts, info in members(archive) if not any(map(_is_litter, parts))]
+        check_limit(file.depth + 1, MAX_ARCHIVE_DEPTH)
+        file.allowance.spend(archive.infolist())
+        wanted = [(parts, info) for parts, info in members(archive) if not any(map(is_litter, parts))]
         if not wanted:
             raise AppError("empty_folder")
         for parts, info in wanted:
@@ -135,46 +134,6 @@ class _Walk:
             yield from self._file(member, open_member(archive, info))
 
 
-def _files_at(path: Path) -> Iterator[tuple[Path, AppError | None]]:
-    """A folder that cannot be listed comes with the reason. Links to folders are not followed."""
-    try:
-        with disk_errors():
-            if not path.is_dir():
-                yield path, None
-                return
-            for entry in sorted(path.iterdir()):
-                if not _is_litter(entry.name) and (entry.is_file() or (entry.is_dir() and not entry.is_symlink())):
-                    yield from _files_at(entry)
-    except AppError as error:
-        yield path, error
-
-
-def _is_litter(name: str) -> bool:
-    """Hidden files, and what word processors, archivers and Windows leave behind."""
-    return name.startswith((".", "~$", "~WR", "__MACOSX")) or name.lower() in ("thumbs.db", "desktop.ini")
-
-
 def _storable(name: str) -> str:
     """A name whose bytes are not in the system's encoding could be neither stored nor printed."""
     return name.encode(errors="replace").decode()
-
-
-def _records(file: _File, text: str) -> Iterator[Submission]:
-    if not text.strip():
-        raise no_text()
-    for number, line in enumerate(io.StringIO(text), 1):
-        if line.strip():
-            yield _record(file, line, f"{file.id}:{number}")
-
-
-def _record(file: _File, line: str, position: str) -> Submission:
-    try:
-        record = json.loads(line)
-    except (ValueError, RecursionError):
-        record = None
-    fields = {key.strip().lower(): value for key, value in record.items()} if isinstance(record, dict) else {}
-    name, text = fields.get("id"), fields.get("text")
-    return file.submission(
-        text if isinstance(text, str) else AppError("bad_record", position),
-        name if isinstance(name, str | int) else position,
-    )

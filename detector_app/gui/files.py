@@ -7,8 +7,8 @@ from PySide6.QtGui import QTextCursor
 from PySide6.QtWidgets import QPlainTextEdit
 
 from detector_app.documents.kinds import SHEET_SUFFIXES, SUFFIXES
+from detector_app.documents.limits import MAX_CHARACTERS
 from detector_app.errors import AppError
-from detector_app.text.essay import MAX_CHARACTERS
 from detector_app.wording.catalogue import Wording
 
 

@@ -22,7 +22,6 @@ from detector_app.scans.shared_text import shared_sentences
 from detector_app.scans.store import Store, Work
 from detector_app.scans.students import guess_of, names_of, students_of
 from detector_app.signals.base import Measurement, Missing
-from detector_app.text.essay import MAX_CHARACTERS
 
 _STOPS_THE_SCAN = ("models_missing", "model_damaged")
 _ENDPOINT_FAILURES = 3
@@ -54,8 +53,6 @@ class Scanner:
             source = Source(one.id, one.place, one.student, guesses[-1].student)
             if isinstance(one.text, AppError):
                 entries.append(Entry(source, None, AppError(one.text.code, one.text.detail)))
-            elif len(one.text) > MAX_CHARACTERS:
-                entries.append(Entry(source, None, AppError("too_large")))
             else:
                 entries.append(Entry(source, self._store.add_text(self._scan, one.text)))
             self._control.report(ScanProgress(Phase.READING, len(entries)))

@@ -7,9 +7,10 @@ from itertools import pairwise
 import numpy as np
 import regex
 
+from detector_app.documents.limits import MAX_CHARACTERS
 from detector_app.scans.overlap import grams, letters, share_within
 from detector_app.text import segments
-from detector_app.text.essay import MAX_CHARACTERS, prepare
+from detector_app.text.essay import prepare
 
 FEWEST_FILES = 5
 _SHORTEST_SENTENCE = 20

@@ -4,15 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from detector_app.errors import AppError
+from detector_app.documents.limits import MAX_CHARACTERS, check_limit
 from detector_app.text import segments
 from detector_app.text.language import detect_language, is_prose
 from detector_app.text.normalise import Disguises, Normalised, normalise
 from detector_app.text.own_prose import apparatus, repeated
 from detector_app.text.spans import Span, blanked, merged
-
-MAX_CHARACTERS = 1_000_000
-"""About 400 pages."""
 
 
 @dataclass(frozen=True)
@@ -48,8 +45,7 @@ class Essay:
 
 def prepare(original: str, set_text: Sequence[str] = ()) -> Essay:
     """The sentences of `set_text` are left out wherever the essay repeats them."""
-    if len(original) > MAX_CHARACTERS:
-        raise AppError("too_large")
+    check_limit(len(original), MAX_CHARACTERS)
     whole, disguises = normalise(original)
     left_out = merged([*apparatus(original, whole), *repeated(whole, set_text)])
     normalised = normalise(blanked(original, left_out))[0] if left_out else whole

@@ -2,10 +2,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from detector_app.documents.limits import MAX_CHARACTERS
 from detector_app.errors import AppError
 from detector_app.lab.reformat import REFORMATS
 from detector_app.text import segments
-from detector_app.text.essay import MAX_CHARACTERS, prepare
+from detector_app.text.essay import prepare
 
 
 @given(st.lists(st.sampled_from(["word", "end.", "Dr.", "끝이다.", "x" * 90, '"so?"', "a,"]), max_size=300))

@@ -1,7 +1,7 @@
 """Hancom's formats: HWP 5, HWPX, and the HWPML that some systems hand out as `.hwp`."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable
 from typing import Any
 
 from detector_app.documents.content import Content
@@ -15,11 +15,17 @@ _SPACING = {"tab": " ", "nbspace": " ", "fwspace": " ", "linebreak": "\n", "hyph
 
 
 def read_hwp(data: bytes) -> Content:
+    """The steps of the library's `convert` that make the text: the whole would also unpack every picture."""
     from hwpx.errors import Hwp5Error
-    from hwpx.hwp5.package import convert
+    from hwpx.hwp5.docinfo import decode_docinfo
+    from hwpx.hwp5.header_xml import build_header
+    from hwpx.hwp5.reader import read_hwp5
+    from hwpx.hwp5.section_xml import ConversionReport, build_section
 
     try:
-        return _read_parts(convert(data).files)
+        file = read_hwp5(data)
+        header = build_header(decode_docinfo(file.docinfo), len(file.sections))
+        return _read(header, (build_section(section, ConversionReport()) for section in file.sections))
     except Hwp5Error as error:
         if error.code in ("hwp5-password", "hwp5-distribution", "hwp5-drm"):
             raise AppError("password") from error
@@ -28,7 +34,9 @@ def read_hwp(data: bytes) -> Content:
 
 
 def read_hwpx(data: bytes) -> Content:
-    return _read_parts(xml_parts(data))
+    parts = xml_parts(data)
+    sections = sorted((int(match[1]), name) for name in parts if (match := _SECTION.fullmatch(name)))
+    return _read(parts["Contents/header.xml"], (parts[name] for _, name in sections))
 
 
 def read_hwpml(data: bytes) -> Content:
@@ -37,11 +45,11 @@ def read_hwpml(data: bytes) -> Content:
     return walk.content
 
 
-def _read_parts(parts: Mapping[str, bytes]) -> Content:
-    styles = parse_xml(parts["Contents/header.xml"]).iter("{*}style")
+def _read(header: bytes, sections: Iterable[bytes]) -> Content:
+    styles = parse_xml(header).iter("{*}style")
     walk = _Walk({style.get("id") for style in styles if _QUOTATION_STYLE.search(style.get("name", ""))})
-    for _, name in sorted((int(match[1]), name) for name in parts if (match := _SECTION.fullmatch(name))):
-        walk.visit(parse_xml(parts[name]), [])
+    for section in sections:
+        walk.visit(parse_xml(section), [])
     return walk.content
 
 

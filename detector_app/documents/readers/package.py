@@ -6,14 +6,16 @@ from zipfile import ZipFile
 
 from lxml import etree
 
+from detector_app.documents.archives import markup, open_member
 from detector_app.errors import AppError
 
 
 def xml_parts(data: bytes) -> dict[str, bytes]:
-    """Without the pictures, which are most of a large document."""
+    parts = {}
     with ZipFile(io.BytesIO(data)) as archive:
-        names = [name for name in archive.namelist() if name.lower().endswith((".xml", ".rels", "mimetype"))]
-        parts = {name: archive.read(name) for name in names}
+        for info in markup(archive):
+            with open_member(archive, info) as stream:
+                parts[info.filename] = stream.read(info.file_size)  # Given no size, it unpacks all before it checks.
     if b"encryption-data" in parts.get("META-INF/manifest.xml", b"") or "encrypted-package" in archive.namelist():
         raise AppError("password")
     return parts

@@ -11,7 +11,7 @@ import pypdfium2
 from pypdfium2 import raw
 
 from detector_app.documents.content import Content
-from detector_app.documents.limits import MAX_TEXT_BYTES
+from detector_app.documents.limits import MAX_CHARACTERS, check_limit
 from detector_app.documents.readers.paragraphs import Line, commonest, paragraphs
 from detector_app.documents.readers.wraps import joined
 from detector_app.errors import AppError
@@ -23,6 +23,7 @@ _NOTE_MARK = re.compile(r"\d{1,3}\)?")
 _CHANGE_OF_SCRIPT = re.compile("[!-~] [가-힣]|[가-힣] [!-~]")
 _NOTHING = "\0"  # Holds a glyph's index; `Content` drops it.
 _MARGIN_SHARE = 0.13
+_MOST_GLYPHS = 1.2 * MAX_CHARACTERS  # With line ends, running heads and footnotes.
 
 
 def read_pdf(data: bytes) -> Content:
@@ -34,11 +35,11 @@ def read_pdf(data: bytes) -> Content:
     content, pages, length = Content(), [], 0
     with document:
         for page in document:
-            pages.append(list(_lines(page)))
+            glyphs = page.get_textpage()
+            check_limit(length := length + glyphs.count_chars(), _MOST_GLYPHS)
+            pages.append(list(_lines(glyphs, page.get_height())))
             content.pictures += sum(1 for _ in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]))
             page.close()
-            if (length := length + sum(len(line.text) for line in pages[-1])) > MAX_TEXT_BYTES:
-                raise AppError("too_large")
     pages = _without_running_heads(pages)
     body_size = commonest((line for page in pages for line in page), lambda line: line.size)
     found = list(paragraphs([line for page in pages for line in _without_footnotes(page, body_size)]))
@@ -47,9 +48,8 @@ def read_pdf(data: bytes) -> Content:
     return content
 
 
-def _lines(page: Any) -> Iterator[Line]:
+def _lines(glyphs: Any, height: float) -> Iterator[Line]:
     """Built from the glyphs, because plain extraction drops the space that ends a line."""
-    glyphs, height = page.get_textpage(), page.get_height()
     text = "".join(chr(raw.FPDFText_GetUnicode(glyphs, index)) for index in range(glyphs.count_chars()))
     text = re.sub(r"(?<=\S) (?=\S)", lambda space: _meaning_of_space(glyphs, text, space.start()), text)
     for match in _LINE.finditer(text):

@@ -1,24 +1,25 @@
 """XLSX."""
 
 import io
+from collections.abc import Iterator
 
-from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-from detector_app.documents.content import Table
+from detector_app.documents.tables import Table, tables_of
 
 
 def read_xlsx(data: bytes) -> list[Table]:
     """The worksheets that are not hidden."""
     book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-    tables = []
-    for sheet in book.sheets_metadata:
-        if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible:
-            rows = book.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False)
-            tables.append(Table(sheet.name, [list(map(_text, row)) for row in rows]))
-    return tables
+    return tables_of(
+        (sheet.name, _rows(book.get_sheet_by_name(sheet.name)))
+        for sheet in book.sheets_metadata
+        if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
+    )
 
 
-def _text(cell: object) -> str:
-    """A student number arrives as a float."""
-    whole = isinstance(cell, float) and cell.is_integer()
-    return f"{cell:.0f}" if whole else str(cell).replace("\r\n", "\n").replace("\r", "\n")
+def _rows(sheet: CalamineSheet) -> Iterator[list[object]]:
+    """From column A on: the library begins at the first row, but at the first column that is in use."""
+    if sheet.start:
+        margin = [""] * sheet.start[1]
+        yield from ([*margin, *row] for row in sheet.iter_rows())

@@ -7,9 +7,9 @@ from pathlib import Path
 
 from pydantic import TypeAdapter
 
+from detector_app.documents.limits import MAX_CHARACTERS
 from detector_app.errors import AppError
 from detector_app.lab.corpus import Record, read_lines
-from detector_app.text.essay import MAX_CHARACTERS
 from detector_app.text.language import detect_language
 from detector_app.text.normalise import normalise
 
