@@ -47,6 +47,14 @@ def sending(sample: Sample) -> Sending:
     return Sending(outgoing, request_count(list(outgoing.values())) + again)
 
 
+def generated(client: LlmClient, outgoing: Outgoing, cancel: CancelToken) -> Generations:
+    """For one of many texts: a failure that the next would meet too is raised. The replies so far stay in the cache."""
+    made = generate(client, outgoing, cancel, lambda done, total: None)
+    if made.error and made.error.final:
+        raise made.error
+    return made
+
+
 def with_counterparts(
     essays: Sequence[Essay],
     names: Sequence[str],
@@ -54,17 +62,12 @@ def with_counterparts(
     cancel: CancelToken,
     progress: Callable[[int, int], None],
 ) -> list[Text]:
-    """The essays, and then their counterparts: the model's own answers to the assignments that it infers from them.
-
-    A failure that the next request would meet too is raised. The replies so far stay in the cache.
-    """
+    """The essays, and then their counterparts: the model's own answers to the assignments that it infers from them."""
     total = len(essays) + _COUNTERPARTS_ASKED_ABOUT
 
     def ask(essay: Essay, number: int) -> Generations:
         progress(number, total)
-        made = generate(client, outgoing_of(essay, "", names), cancel, lambda *_: None)
-        if made.error and made.error.final:
-            raise made.error
+        made = generated(client, outgoing_of(essay, "", names), cancel)
         # A counterpart can get itself as the answer to its assignment, which no handed-in essay would.
         return replace(made, reference=None) if made.reference == essay.original else made
 

@@ -1,9 +1,4 @@
-"""From labelled essays in one language to a style head and a profile.
-
-texts = [Labelled(essay, llm, group, style.features(essay, encoder, cancel), (cohesiveness,)), ...]
-calibration = fit_language(texts, encoder.fingerprint, cancel)
-decide(calibration.profile, essay.length, [style.measure(essay, encoder, calibration.head, ...), cohesiveness])
-"""
+"""From labelled essays in one language to a style head and a profile."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -42,13 +37,11 @@ class Labelled:
     """Whichever other signals were measured."""
 
 
-def fit_language(texts: Sequence[Labelled], encoder: str, cancel: CancelToken) -> Calibration:
-    """The thresholds come from cross-validated scores. They bound false alarms only with `ESSAYS_NEEDED` people."""
-    return cross_validated(texts, encoder, cancel)[0]
+def fit_language(texts: Sequence[Labelled], encoder: str, cancel: CancelToken) -> tuple[Calibration, list[Observed]]:
+    """Also each text's measurements, with its style from the head that never saw it.
 
-
-def cross_validated(texts: Sequence[Labelled], encoder: str, cancel: CancelToken) -> tuple[Calibration, list[Observed]]:
-    """Also each text's measurements, with its style from the head that never saw it."""
+    The thresholds come from those. They bound false alarms only with `ESSAYS_NEEDED` people.
+    """
     if min(len({text.group for text in texts if text.llm == llm}) for llm in (False, True)) < _FEWEST_OF_A_LABEL:
         raise AppError("too_few_texts", str(_FEWEST_OF_A_LABEL))
     language, is_llm = texts[0].essay.language, np.array([text.llm for text in texts])

@@ -6,7 +6,7 @@ from enum import StrEnum
 
 from detector_app.calibration.adjust import adjusted, with_floors
 from detector_app.calibration.counterparts import FEWEST_COUNTERPARTS, Text, with_counterparts
-from detector_app.calibration.fit import Labelled, cross_validated, fit_profile
+from detector_app.calibration.fit import Labelled, fit_language, fit_profile
 from detector_app.calibration.observed import Observed
 from detector_app.calibration.sample import Sample
 from detector_app.cancel import CancelToken
@@ -71,7 +71,7 @@ class Calibrator:
             return self._from_standard(findings, standard, texts)
         if not_fitted:
             return findings
-        calibration, seen = cross_validated(self._measure(texts, None), encoder, self._cancel)
+        calibration, seen = fit_language(self._measure(texts, None), encoder, self._cancel)
         return self._fitted(findings, calibration.profile, seen, Probe.of(calibration.head))
 
     def _texts(self, language: str, essays: list[Essay], names: Sequence[str]) -> tuple[list[Text], NotFitted | None]:
@@ -92,12 +92,14 @@ class Calibrator:
     def _measure(self, texts: Sequence[Text], standard: Profile | None) -> list[Labelled]:
         """Cohesiveness by the chosen scorer, and then by the standard one if that is another."""
         models, cancel = self._setup.models, self._cancel
-        scorers, labelled = self._setup.scorers(texts[0].essay.language, standard), []
+        language, labelled = texts[0].essay.language, []
+        scorers = self._setup.scorers(language, standard)
+        metric = self._setup.trained_metric(language) if texts[0].made else None
         for number, text in enumerate(texts):
             self._report(Progress(Stage.READING, number, len(texts)))
             essay = text.essay
             others = [cohesiveness.measure(essay, scorer, cancel) for scorer in scorers]
-            others += measured(remote_readings(essay, text.made, scorers[:1], models, cancel))
+            others += measured(remote_readings(essay, text.made, scorers[:1], models, cancel, metric))
             features = style.features(essay, models.encoder(), cancel)
             labelled.append(Labelled(essay, text.llm, text.group, features, tuple(others)))
         return labelled

@@ -1,21 +1,13 @@
-"""Counts on the command line: as arguments, of requests, and as progress."""
+"""Counts on the command line: as arguments, and as progress."""
 
 import sys
 from argparse import ArgumentTypeError
-
-from detector_app.llm.endpoint import Endpoint
-from detector_app.wording.catalogue import Wording
 
 
 def positive(argument: str) -> int:
     if not (argument.isdecimal() and int(argument) > 0):
         raise ArgumentTypeError("must be a whole number above 0")
     return int(argument)
-
-
-def request_words(say: Wording, endpoint: Endpoint, requests: int) -> str:
-    where = "sending.remote" if endpoint.leaves_machine else "sending.local"
-    return f"{say(where, host=endpoint.host, model=endpoint.model)} {say('consent.requests', count=requests)}"
 
 
 def show_count(name: str, done: int, total: int) -> None:

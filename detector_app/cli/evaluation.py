@@ -1,6 +1,5 @@
 """`essaylens evaluate`."""
 
-import json
 from argparse import Namespace
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
@@ -9,10 +8,11 @@ from functools import partial
 from pathlib import Path
 
 from detector_app.cancel import CancelToken
-from detector_app.cli.counting import request_words, show_count
-from detector_app.cli.evaluation_table import heading_lines, note_lines, note_words, result_line, result_record
+from detector_app.cli.counting import show_count
+from detector_app.cli.evaluation_table import print_json, print_table
 from detector_app.cli.models import ready_models
-from detector_app.cli.terminal import show, tell
+from detector_app.cli.sending import request_words, required_endpoint
+from detector_app.cli.terminal import tell
 from detector_app.engine.check import Engine
 from detector_app.engine.consultation import request_count
 from detector_app.engine.service import Service
@@ -21,7 +21,7 @@ from detector_app.lab.edits import Consulted, read_consulted
 from detector_app.lab.evaluation.cases import Note
 from detector_app.lab.evaluation.counterparts import asked, outgoing
 from detector_app.lab.evaluation.measures import Tools
-from detector_app.lab.evaluation.methods import Evaluated, NotRun, evaluate
+from detector_app.lab.evaluation.methods import Evaluated, evaluate
 from detector_app.lab.evaluation.reading import read_labelled
 from detector_app.lab.evaluation.sample import LABELS, Sample, Sampling, draw_sample
 from detector_app.llm.client import LlmClient
@@ -33,7 +33,7 @@ from detector_app.wording.catalogue import Wording
 
 def evaluate_files(options: Namespace, settings: Settings, say: Wording) -> int:
     """A table for each language. Returns 1 only if no method could be run at all."""
-    client = _client(settings) if options.use_endpoint else None
+    client = Service().client(required_endpoint(settings)) if options.use_endpoint else None
     samples = _samples(say, options)
     plot = _plotter(options.plots) if options.plots else None
     engine = Engine(ready_models(say))
@@ -42,18 +42,12 @@ def evaluate_files(options: Namespace, settings: Settings, say: Wording) -> int:
     any_ran = False
     for drawn in samples:
         sample = _with_endpoint(say, drawn, client) if client else drawn
-        results = _printed(say, options, sample, evaluate(sample, options.methods, tools))
+        printed = (print_json if options.json else print_table)(say, sample, evaluate(sample, options.methods, tools))
+        results = [result for result in printed if isinstance(result, Evaluated)]
         any_ran |= bool(results)
         for path in plot(results, sample.language) if plot else ():
             tell(say("command.written", path=path))
     return 0 if any_ran else 1
-
-
-def _client(settings: Settings) -> LlmClient:
-    service = Service()
-    if (endpoint := service.chosen(settings)) is None:
-        raise AppError("no_endpoint")
-    return service.client(endpoint)
 
 
 def _samples(say: Wording, options: Namespace) -> list[Sample]:
@@ -83,12 +77,10 @@ def _consulted(folder: Path) -> dict[str, Consulted]:
 
 def _plotter(folder: Path) -> Callable[[Sequence[Evaluated], str], Iterator[Path]]:
     """Before the run, so that a slip costs no waiting."""
-    try:
-        from detector_app.lab.evaluation.plots import write_plots
+    from detector_app.lab.evaluation.plots import write_plots
 
+    try:
         folder.mkdir(parents=True, exist_ok=True)
-    except ModuleNotFoundError as error:
-        raise AppError("needs_library", error.name or "") from error
     except OSError as error:
         raise AppError("cannot_write", str(folder)) from error
     return partial(write_plots, folder)
@@ -101,24 +93,3 @@ def _with_endpoint(say: Wording, sample: Sample, client: LlmClient) -> Sample:
     note = Note("endpoint" if passed else "weak_endpoint", {"model": client.endpoint.model})
     cases = asked(sample.cases, client, partial(show_count, client.endpoint.host))
     return replace(sample, cases=cases, notes=(*sample.notes, note))
-
-
-def _printed(
-    say: Wording, options: Namespace, sample: Sample, results: Iterator[Evaluated | NotRun]
-) -> list[Evaluated]:
-    """Each line as soon as its method is done."""
-    (tell if options.json else show)(f"[{sample.language}]", *(note_words(say, note) for note in sample.notes))
-    if not options.json:
-        print("", *heading_lines(say), sep="\n")
-    finished = []
-    for result in results:
-        if options.json:
-            print(json.dumps(result_record(say, sample, result)), flush=True)
-        else:
-            show(result_line(say, result))
-        finished.append(result)
-    if not options.json:
-        print()
-        for line in note_lines(say, finished):
-            show(line)
-    return [result for result in finished if isinstance(result, Evaluated)]

@@ -1,7 +1,7 @@
 """What the commands that work on the labelled corpus share."""
 
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -19,6 +19,12 @@ def corpus_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--language", choices=("ko", "en"), help="only this language")
 
 
+def languages(options: Namespace) -> Sequence[str]:
+    from detector_app.lab.splits import LANGUAGES
+
+    return [options.language] if options.language else LANGUAGES
+
+
 def cached_models(say: Wording) -> "CachedModels":
     from detector_app.cli.models import ready_models
     from detector_app.lab.cache import CachedModels
@@ -27,9 +33,8 @@ def cached_models(say: Wording) -> "CachedModels":
 
 
 def workbenches(options: Namespace, say: Wording) -> Iterator["Workbench"]:
-    from detector_app.lab.splits import LANGUAGES
     from detector_app.lab.workbench import Workbench
 
     models = cached_models(say)
-    for language in [options.language] if options.language else LANGUAGES:
+    for language in languages(options):
         yield Workbench(options.corpus, language, options.trained, models)

@@ -8,7 +8,8 @@ from functools import partial
 from typing import get_args
 
 from detector_app.cancel import CancelToken
-from detector_app.cli.counting import request_words, show_count
+from detector_app.cli.counting import show_count
+from detector_app.cli.sending import request_words, required_endpoint
 from detector_app.cli.terminal import show, tell
 from detector_app.engine.service import Service
 from detector_app.errors import AppError
@@ -23,9 +24,7 @@ from detector_app.wording.catalogue import Wording
 
 def build_dataset(options: Namespace, settings: Settings, say: Wording) -> int:
     """Goes on past a file that cannot be read or an anchor that is refused, and then returns 1."""
-    service = Service()
-    if (endpoint := service.chosen(settings)) is None:
-        raise AppError("no_endpoint")
+    endpoint = required_endpoint(settings)
     lines = read_output(options.output, endpoint.model)
     anchors = read_anchors(options.paths, options.passages)
     for name, error in anchors.unread:
@@ -45,7 +44,7 @@ def build_dataset(options: Namespace, settings: Settings, say: Wording) -> int:
             show(anchor.id, anchor.text)
         show(say("command.requests", count=requests))
         return int(bool(anchors.unread))
-    client = service.client(endpoint)
+    client = Service().client(endpoint)
     # The built-in texts go first: with a wrong key or address, no essay is sent.
     if not all(echo_check(client, language, CancelToken()) for language in languages):
         tell(say("dataset.weak_endpoint"))

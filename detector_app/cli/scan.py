@@ -10,6 +10,7 @@ from detector_app.cli.lines import pair_lines, result_lines, show_row, summary_l
 from detector_app.cli.models import ready_models
 from detector_app.cli.records import failure_record, result_record
 from detector_app.cli.reports import check_reports, write_reports
+from detector_app.cli.sending import required_endpoint
 from detector_app.cli.terminal import show, tell
 from detector_app.engine.check import Engine
 from detector_app.engine.consultation import request_count
@@ -53,11 +54,7 @@ def scan(options: Namespace, settings: Settings, say: Wording) -> int:
 
 
 def wanted_endpoint(options: Namespace, settings: Settings) -> Endpoint | None:
-    if not (options.use_endpoint or options.preview):
-        return None
-    if endpoint := Service.chosen(settings):
-        return endpoint
-    raise AppError("no_endpoint")
+    return required_endpoint(settings) if options.use_endpoint or options.preview else None
 
 
 def _engine(models: ModelFolder, options: Namespace, settings: Settings) -> Engine:

@@ -40,7 +40,7 @@ class Setup:
     def __init__(self, models: ModelFolder, trained: Path, profile: str, scorers: Mapping[str, str]) -> None:
         self.models, self._name, self._scorers = models, profile, dict(scorers)
         self.standard = cache(partial(_load_standard, trained))
-        self._metric = cache(lambda language: winning_metric(trained, language, models.embedder(language)))
+        self.trained_metric = cache(lambda language: winning_metric(trained, language, models.embedder(language)))
 
     def calibration(self, language: str) -> Calibration | None:
         return self._named.get(language) or self.standard(language)
@@ -61,7 +61,7 @@ class Setup:
     def metric(self, language: str) -> Metric | None:
         """Paper 2's trained distance, if the profile was measured with it."""
         profile, embedder = self.profile(language), self.models.embedder(language)
-        return reference.if_calibrated(self._metric(language), embedder, profile.knows) if profile else None
+        return reference.if_calibrated(self.trained_metric(language), embedder, profile.knows) if profile else None
 
     def fingerprints(self) -> dict[str, str]:
         """Of all that a result depends on: each model by name, and each language's `profile`, `style` and `scorer`."""

@@ -4,14 +4,20 @@ import json
 
 import pytest
 
+from detector_app.calibration.counterparts import Text
+from detector_app.calibration.students import Calibrator
+from detector_app.cancel import CancelToken
 from detector_app.engine.check import Engine, Request
 from detector_app.engine.shelf import load_named, profile_names, save_named
 from detector_app.errors import AppError
+from detector_app.llm.generate import Generations
 from detector_app.reports.handout import handout
 from detector_app.scans.store import Store
 from detector_app.settings import Settings
+from detector_app.text.essay import prepare
 from detector_app.verdict.named import MAX_BYTES, NamedProfile, Part, checked_name
 from detector_app.wording.catalogue import Wording
+from tests.servers import MENDED, PROSE
 
 NAME = "1학년 봄"
 
@@ -50,6 +56,13 @@ def test_a_class_raises_the_thresholds_and_a_rescan_checks_again(run, scan, tmp_
     stored = (tmp_path / "out").read_bytes().lower()
     words = {word.strip(".,").lower() for word in samples["en"].split() if len(word) > 5}
     assert not [word for word in (*words, "quillfeather", "교실") if word.encode() in stored]
+
+
+def test_a_teachers_endpoint_is_measured_with_the_same_distance_as_the_standard_profile(engine):
+    answered = Text(prepare(MENDED["en"][0]), False, "", Generations((), None, "Why?", True, PROSE["en"], None))
+    standard = engine.setup.standard("en").profile
+    (measured,) = Calibrator(engine.setup, None, CancelToken(), lambda step: None)._measure([answered], standard)
+    assert [one.signal for one in measured.others if standard.knows(one.key)] == ["cohesiveness", "reference"]
 
 
 def test_nothing_is_overwritten_unasked(run, named, tmp_path):

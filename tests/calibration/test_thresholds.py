@@ -97,7 +97,7 @@ def labelled(count, signal, seed):
 
 @pytest.mark.parametrize(("signal", "least", "most"), [(0.0, 0.0, 0.05), (0.6, 0.9, 1.0)])
 def test_a_heads_thresholds_come_from_texts_that_it_never_saw(signal, least, most):
-    fitted = fit_language(labelled(200, signal, 0), "encoder", CancelToken())
+    fitted, _ = fit_language(labelled(200, signal, 0), "encoder", CancelToken())
     rates = {False: [], True: []}
     for text in labelled(400, signal, 1):
         style = summarise(fitted.head, "", text.features, [np.zeros(1, int)] * 3)

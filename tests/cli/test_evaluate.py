@@ -1,12 +1,15 @@
 import json
 import sys
 from dataclasses import asdict
+from functools import partial
 
 import pytest
 
 from detector_app.cli.main import main
+from detector_app.engine.check import Engine
 from detector_app.lab.evaluation.methods import METHODS
 from detector_app.lab.evaluation.names import NAMES
+from detector_app.lab.metric import training
 from detector_app.settings import Settings, save_settings
 from tests.servers import MENDED, MODEL, PROSE, competent
 
@@ -14,7 +17,8 @@ PAPER_ONE = NAMES[:6]
 
 
 @pytest.fixture(autouse=True)
-def in_english(models):
+def in_english(models, monkeypatch):
+    monkeypatch.setattr("detector_app.cli.models.ModelFolder", lambda root: models)  # They are loaded only once.
     save_settings(Settings(language="en"))
 
 
@@ -76,12 +80,26 @@ def test_paper_one_on_what_dataset_built(endpoint, evaluate, tmp_path):
 
 def test_the_verdict_owns_up_to_its_training_texts(records, evaluate, tmp_path):
     own = [r for r in records.values() if r.id.startswith("en_gede") and not r.attack][:30]
-    path = written(tmp_path / "a.jsonl", [asdict(r) | {"text": " ".join(r.text.split()[:130])} for r in own])
-    line = evaluate(path, "--methods", "verdict", "--limit", 8)["verdict"]
+    path = written(tmp_path / "a.jsonl", [asdict(r) | {"text": " ".join(r.text.split()[:120])} for r in own])
+    line = evaluate(path, "--methods", "verdict", "--limit", 6)["verdict"]
     assert (line["auc"], line["tested_on"], notes(line)["seen_in_training"]["count"]) == (1, 2, 2)
 
 
-def test_paper_two_with_recorded_references(records, evaluate, tmp_path):
+def test_texts_too_short_for_a_verdict_are_not_checked(evaluate, filler, monkeypatch):
+    """They would bring its time for a text down."""
+    monkeypatch.delattr(Engine, "check")
+    assert evaluate(filler, "--methods", "verdict", status=1)["verdict"]["reason"] == "too_few_cases"
+
+
+def test_a_scorer_must_read_the_language(evaluate, filler):
+    line = evaluate(filler, "--methods", "tocsin", "--scorer", "xlm-r")["tocsin"]
+    assert notes(line)["scorer"]["model"] == "XLM-R"
+    line = evaluate(filler, "--methods", "tocsin", "--scorer", "kobart", status=1)["tocsin"]
+    assert line["reason"] == "scorer_other_language"
+
+
+def test_paper_two_with_recorded_references(records, evaluate, tmp_path, monkeypatch):
+    monkeypatch.setattr(training, "train_metric", partial(training.train_metric, steps=40))
     own = [r for r in records.values() if r.id.startswith("en_gede") and not r.attack][:45]
     path = written(tmp_path / "a.jsonl", [asdict(r) | {"text": r.text[: r.text.index(". ", 40)]} for r in own])
     lines = evaluate(path, "--methods", "mpnet,metric-fulltext")
@@ -126,4 +144,4 @@ def test_the_table_lists_what_cannot_run_without_pytorch(filler, monkeypatch, ca
     assert "[ko]" not in printed and "models' texts: 1." in notices
     rows = [[cell.strip() for cell in line.split("|")[1:-1]] for line in printed.splitlines() if line[:1] == "|"]
     assert rows[2][-3:] == ["8", "2", "0"] and rows[3] == ["likelihood", *"-" * 8]
-    assert "- likelihood, lrr: Not run. It needs the Python package torch" in printed
+    assert "- likelihood, lrr: Not run. This command needs torch" in printed

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from dataclasses import replace
 
+from detector_app.calibration.counterparts import generated
 from detector_app.cancel import CancelToken
 from detector_app.engine.consultation import outgoing_of
 from detector_app.lab.corpus import Record, stable_hash
@@ -11,7 +12,6 @@ from detector_app.lab.edits import Consulted
 from detector_app.lab.evaluation.cases import Case
 from detector_app.llm.client import LlmClient
 from detector_app.llm.endpoint import EndpointError
-from detector_app.llm.generate import generate
 from detector_app.llm.outgoing import Outgoing
 from detector_app.llm.replies import answer_in
 from detector_app.text.essay import Essay, prepare
@@ -66,12 +66,10 @@ def outgoing(case: Case) -> Outgoing:
 
 
 def asked(cases: Sequence[Case], client: LlmClient, progress: Callable[[int, int], None]) -> list[Case]:
-    """With the endpoint's counterparts in place of the recorded ones. A failure that would recur is raised."""
+    """With the endpoint's counterparts in place of the recorded ones."""
     answered = []
     for case in cases:
-        made = generate(client, outgoing(case), CancelToken(), lambda done, total: None)
-        if made.error and made.error.final:
-            raise made.error
+        made = generated(client, outgoing(case), CancelToken())
         rewrites = tuple((rewrite.source, rewrite.first) for rewrite in made.rewrites if rewrite)
         reference = prepare(made.reference or "")
         answered.append(replace(case, rewrites=rewrites, reference=reference if reference.passages else None))

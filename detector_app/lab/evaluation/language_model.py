@@ -6,6 +6,7 @@ import torch
 from torch import Tensor
 from transformers import AutoModelForCausalLM
 
+from detector_app.errors import AppError
 from detector_app.lab.evaluation.pretrained import load_pretrained, token_ids
 
 TOKENS_READ = 200
@@ -56,6 +57,8 @@ STATISTICS = {
 class LanguageModel:
     def __init__(self, name: str) -> None:
         self._tokenizer, self._model = load_pretrained(AutoModelForCausalLM, name)
+        if not getattr(self._model.config, "is_decoder", True):  # An encoder loads too, and sees what it is to predict.
+            raise AppError("not_causal", name)
 
     @torch.inference_mode()
     def predictions(self, text: str) -> Predictions:

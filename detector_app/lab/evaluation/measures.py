@@ -1,28 +1,24 @@
 """What the models measure of a sample. Methods share it, and each is charged its full time."""
 
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from statistics import fmean
 from typing import Any, Generic, TypeVar, cast
-
-import numpy as np
 
 from detector_app.cancel import CancelToken
 from detector_app.engine.check import Engine
 from detector_app.errors import AppError
 from detector_app.lab.evaluation.cases import Case, require_both_labels
 from detector_app.lab.evaluation.sample import Sample
+from detector_app.lab.metric.scoring import embed_sentences
 from detector_app.llm.client import LlmClient
 from detector_app.models.inference import Floats, Scorer
-from detector_app.models.registry import XLMR, ModelSpec
+from detector_app.models.registry import MBERT, SCORER_CHOICES, XLMR, ModelSpec
 from detector_app.models.sessions import in_parallel
 from detector_app.signals import cohesiveness
 from detector_app.signals.base import Measurement
-from detector_app.signals.reference import sentences_of
-from detector_app.text.essay import Essay
-from detector_app.text.language import LANGUAGES
 from detector_app.text.normalise import normalise
 
 _Item = TypeVar("_Item")
@@ -85,7 +81,9 @@ class Measures:
     @property
     def scorer(self) -> Scorer:
         engine, spec = self.tools.engine, self.tools.scorer
-        if spec or self.language not in LANGUAGES:
+        if spec and spec not in SCORER_CHOICES.get(self.language, (XLMR, MBERT)):
+            raise AppError("scorer_other_language", spec.name)
+        if spec or self.language not in SCORER_CHOICES:
             return cast(Scorer, engine.models.load(spec or XLMR))
         return engine.setup.scorers(self.language, None)[0]
 
@@ -96,7 +94,8 @@ class Measures:
 
     def similarity(self) -> Column[float]:
         """Paper 1's regeneration score: of the text and its first rewrite."""
-        cases = _having([case for case in self.cases if case.rewrites], AppError("no_rewrites"))
+        cases = [case for case in self.cases if case.rewrites]
+        _require(cases, "no_rewrites")
         scorer = self.scorer
 
         def mean(case: Case) -> float:
@@ -107,12 +106,12 @@ class Measures:
     def embeddings(self) -> Column[tuple[Floats, Floats]]:
         """Of each text's sentences, and its reference's. A shared reference is embedded once, and charged to each."""
         pairs = {case: (case.essay, case.reference) for case in self.cases if case.reference}
-        _having(list(pairs), AppError("no_references"))
+        _require(pairs, "no_references")
 
         def make() -> Column[tuple[Floats, Floats]]:
             embedder = self.tools.engine.models.embedder(self.language)
             essays = {essay.original: essay for pair in pairs.values() for essay in pair}
-            values, seconds = self._timed("mpnet", list(essays.values()), partial(_embedded, embedder.embed), True)
+            values, seconds = self._timed("mpnet", list(essays.values()), partial(embed_sentences, embedder), True)
             rows = dict(zip(essays, values, strict=True))
             return Column(
                 {c: (rows[own.original], rows[other.original]) for c, (own, other) in pairs.items()}, 2 * seconds
@@ -132,12 +131,7 @@ class Measures:
         return values, (time.process_time() - start) / max(len(items) - 1, 1)
 
 
-def _having(cases: list[Case], lack: AppError) -> list[Case]:
+def _require(cases: Collection[Case], lack: str) -> None:
     if len({case.is_llm for case in cases}) < 2:
-        raise lack
+        raise AppError(lack)
     require_both_labels(cases)
-    return cases
-
-
-def _embedded(embed: Callable[[str], Floats], essay: Essay) -> Floats:
-    return np.array([embed(sentence) for sentence in sentences_of(essay)[0]])

@@ -85,6 +85,6 @@ def evaluate(sample: Sample, methods: Iterable[str], tools: Tools) -> Iterator[E
         except AppError as error:
             yield NotRun(method, error)
         except ModuleNotFoundError as error:  # The installers leave PyTorch out.
-            yield NotRun(method, AppError("needs_library", error.name or ""))
+            yield NotRun(method, AppError("needs_source_install", error.name or ""))
         else:
             yield Evaluated(method, scored, figures_of(scored, sample))

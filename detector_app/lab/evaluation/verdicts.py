@@ -3,7 +3,7 @@
 import time
 from collections.abc import Iterator, Mapping
 
-from detector_app.calibration.fit import Labelled, cross_validated
+from detector_app.calibration.fit import Labelled, fit_language
 from detector_app.cancel import CancelToken
 from detector_app.engine.check import Request
 from detector_app.lab.corpus import CURRENT_MODEL, Record
@@ -12,20 +12,24 @@ from detector_app.lab.evaluation.measures import Column, Measures
 from detector_app.lab.evaluation.thresholded import swept
 from detector_app.lab.splits import HUMAN_SOURCES, LANGUAGES, LLM_SOURCES, TEST, source_of
 from detector_app.signals import style
-from detector_app.verdict.decide import Outcome, Verdict, score
+from detector_app.verdict.decide import Outcome, Verdict, score, why_not_assessed
 
 
 def verdict(measures: Measures) -> Scored:
-    require_both_labels(measures.cases)
     return _calibrated(measures) if measures.tools.engine.setup.profile(measures.language) else _fitted(measures)
 
 
 def _calibrated(measures: Measures) -> Scored:
+    """A text that is not assessed takes no time, so it is left out before the clock starts."""
+    profile = measures.tools.engine.setup.profile
+    cases = [case for case in measures.cases if not why_not_assessed(case.essay, profile(case.essay.language))]
+    require_both_labels(cases)
+
     def check(case: Case) -> Verdict:
         request = Request(case.essay.original, case.record.prompt or "", measures.tools.client)
         return measures.tools.engine.check(request).verdict
 
-    checked = measures.column("verdict", measures.cases, check, threads=False)
+    checked = measures.column("verdict", cases, check, threads=False)
     scores = {case: one.score for case, one in checked.values.items() if one.score is not None}
     return swept(Column(scores, checked.seconds), *_cautions({case: checked.values[case] for case in scores}))
 
@@ -54,7 +58,7 @@ def _fitted(measures: Measures) -> Scored:
     features = measures.column("style", tuned, lambda case: style.features(case.essay, encoder, cancel))
     texts = [Labelled(c.essay, c.is_llm, c.anchor, features.values[c], (cohesive.values[c],)) for c in tuned]
     start = time.process_time()
-    calibration, observed = cross_validated(texts, encoder.fingerprint, cancel)
+    calibration, observed = fit_language(texts, encoder.fingerprint, cancel)
     fitted = Note("fitted", {"count": len(tuned), "seconds": round(time.process_time() - start)})
     styles = measures.column(
         "verdict", held_out(measures.cases), lambda case: style.measure(case.essay, encoder, calibration.head, cancel)

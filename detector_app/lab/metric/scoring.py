@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from detector_app.lab.corpus import Record
 from detector_app.lab.metric.settings import Setting, Trial
 from detector_app.models.inference import Embedder, Floats
 from detector_app.signals.reference import sentences_of
+from detector_app.text.essay import Essay
 from detector_app.verdict.ensemble import Labels, Scores, f1_score, roc_auc, sweep_threshold
 
 Distance = Callable[[Floats, Floats], float]
@@ -23,18 +25,21 @@ class Figures:
     validation_auc: float
 
 
+def embed_sentences(embedder: Embedder, essay: Essay) -> Floats:
+    """The same sentences as a check embeds."""
+    return np.array([embedder.embed(sentence) for sentence in sentences_of(essay)[0]])
+
+
 class Embedded:
-    """The records' sentence embeddings, of the same sentences as a check embeds."""
+    """The records' sentence embeddings."""
 
     def __init__(self, records: Sequence[Record], embedder: Embedder) -> None:
-        def embed(record: Record) -> Floats:
-            return np.array([embedder.embed(sentence) for sentence in sentences_of(record.essay)[0]])
-
         unique = {record.id: record for record in records}
         for record in unique.values():
             if not record.essay.passages:
                 raise AppError("nothing_to_embed", record.id)
-        self._sentences = dict(zip(unique, each("texts", embed, list(unique.values())), strict=True))
+        essays = [record.essay for record in unique.values()]
+        self._sentences = dict(zip(unique, each("texts", partial(embed_sentences, embedder), essays), strict=True))
 
     def __getitem__(self, record: Record) -> Floats:
         return self._sentences[record.id]

@@ -1,7 +1,7 @@
 """The people's texts that a pairwise set is built on."""
 
 import hashlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -42,7 +42,7 @@ class Anchors:
     unread: Sequence[tuple[str, AppError]]
 
 
-def read_anchors(paths: Iterable[Path], passages: int) -> Anchors:
+def read_anchors(paths: Sequence[Path], passages: int) -> Anchors:
     """The first `passages` of each text. JSON Lines may have labels, and then only people's texts are taken."""
     lines = [path for path in paths if path.name.lower().endswith((".jsonl", ".jsonl.gz"))]
     records = read_labelled(lines, label="human")

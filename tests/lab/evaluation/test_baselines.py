@@ -12,6 +12,7 @@ from detector_app.lab.evaluation.pretrained import load_pretrained
 from detector_app.lab.evaluation.roberta import Classifier
 from tests.servers import REAL_MODEL
 
+ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 FLUENT = "The children walked to school in the morning and came home in the afternoon."
 JUMBLED = "Afternoon to came the in walked home and morning the school children in the."
 
@@ -50,9 +51,14 @@ def test_detectgpt_rewords_a_little_and_finds_the_fluent_text_at_a_peak(model):
 
 
 def test_the_classifier_learns():
-    classifier = Classifier("sentence-transformers/all-MiniLM-L6-v2")
+    classifier = Classifier(ENCODER)
     classifier.train([f"We counted {n} sheep." for n in range(20)], [f"Profits rose {n} percent." for n in range(20)])
     assert classifier.score("We counted many sheep.") < 0 < classifier.score("Profits rose a few percent.")
+
+
+def test_an_encoder_is_no_language_model():
+    with pytest.raises(AppError, match="not_causal"):
+        LanguageModel(ENCODER)
 
 
 def test_a_folder_without_a_model_is_a_reason(tmp_path):
