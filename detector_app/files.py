@@ -7,6 +7,7 @@ from itertools import count
 from pathlib import Path
 from uuid import uuid4
 
+from detector_app.errors import AppError
 from detector_app.paths import home_dir
 
 _DRAFT = ".essaylens-draft-"
@@ -26,6 +27,14 @@ def write_atomically(path: Path, data: bytes) -> None:
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def writing(path: Path, code: str = "cannot_write") -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise AppError(code, str(path)) from error
 
 
 @contextmanager

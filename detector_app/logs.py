@@ -12,6 +12,7 @@ _log = logging.getLogger("detector_app")
 
 def start_log() -> None:
     """Only the app's own loggers are kept: libraries' may quote requests."""
+    logging.raiseExceptions = False  # On a full disk it would print the error being logged, with its message.
     with suppress(OSError):  # A check still works where nothing can be written.
         home_dir().mkdir(mode=0o700, parents=True, exist_ok=True)
         handler = RotatingFileHandler(home_dir() / "essaylens.log", maxBytes=500_000, backupCount=1, encoding="utf-8")

@@ -4,7 +4,7 @@ import unicodedata
 from pathlib import Path
 
 from detector_app.errors import AppError
-from detector_app.files import write_atomically
+from detector_app.files import set_aside, sole_writer, write_atomically, writing
 from detector_app.paths import home_dir
 from detector_app.verdict.named import MAX_BYTES, NamedProfile, checked_name
 
@@ -33,19 +33,22 @@ def check_free(name: str) -> None:
 
 def save_named(named: NamedProfile, replace: bool = False) -> str:
     """Returns the name that it has on the shelf."""
-    if not replace:
-        check_free(named.name)
-    name = stored_name(named.name) or named.name
-    write_profile(named.renamed(name), _stored().get(name, _folder() / f"{name}{SUFFIX}"))
+    with sole_writer(_folder()):
+        if not replace:
+            check_free(named.name)
+        name = stored_name(named.name) or named.name
+        path = _stored().get(name, _folder() / f"{name}{SUFFIX}")
+        with writing(path):
+            if path.exists() and _is_damaged(path):
+                set_aside(path)
+            write_atomically(path, named.renamed(name).to_bytes())
     return name
 
 
 def delete_named(name: str) -> None:
     path = _stored()[_existing(name)]
-    try:
+    with writing(path):
         path.unlink()
-    except OSError as error:
-        raise AppError("cannot_write", str(path)) from error
 
 
 def read_profile(path: Path) -> NamedProfile:
@@ -59,10 +62,19 @@ def read_profile(path: Path) -> NamedProfile:
 
 
 def write_profile(named: NamedProfile, path: Path) -> None:
-    try:
+    with sole_writer(path.parent), writing(path):
         write_atomically(path, named.to_bytes())
-    except OSError as error:
-        raise AppError("cannot_write", str(path)) from error
+
+
+def _is_damaged(path: Path) -> bool:
+    """Raises for one from a newer release, and for one that cannot be opened."""
+    try:
+        read_profile(path)
+    except AppError as error:
+        if error.code in ("profile_newer", "profile_unreadable"):
+            raise
+        return True
+    return False
 
 
 def _folder() -> Path:

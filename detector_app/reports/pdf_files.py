@@ -1,6 +1,5 @@
 """Writes essays' PDFs. The writers raise `AppError` and `Cancelled`."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -8,10 +7,11 @@ from detector_app.cancel import CancelToken
 from detector_app.errors import AppError
 from detector_app.reports.handout import Handout, handout
 from detector_app.reports.pdf import render
+from detector_app.reports.steps import Report, watched
 from detector_app.reports.summary import row_cautions, student_label
 from detector_app.reports.targets import safe_stem, write_new, write_report
 from detector_app.scans.model import Row
-from detector_app.scans.store import Store
+from detector_app.scans.store import OF_ONE_ROW, Store
 from detector_app.verdict.decide import Outcome
 from detector_app.wording.catalogue import Wording
 
@@ -41,22 +41,21 @@ def write_pdfs(
     folder: Path,
     every: bool = False,
     cancel: CancelToken | None = None,
-    report: Callable[[int, int], None] = lambda done, total: None,
+    report: Report | None = None,
 ) -> Written:
     """For the `likely_ai` essays, or `every` one with a result. Replaces no file; after a cancel, those done stay."""
     cancel = cancel or CancelToken()
     rows = [row for row in store.rows(scan) if row.finding and (every or row.finding.outcome == Outcome.LIKELY_AI)]
     paths, skipped = [], []
-    report(0, len(rows))
-    for done, row in enumerate(rows, 1):
-        cancel.check()
+    for row in watched(rows, cancel, report):
         try:
             content = _handout(say, store, row)
         except AppError as error:
+            if error.code not in OF_ONE_ROW:
+                raise
             skipped.append((row, error))
         else:
             paths.append(write_new(folder / pdf_name(row), render(content, cancel)))
-        report(done, len(rows))
     return Written(tuple(paths), tuple(skipped))
 
 

@@ -1,4 +1,4 @@
-"""The class table as XLSX or CSV. Both writers raise `AppError`."""
+"""The class table as XLSX or CSV. Both writers raise `AppError` and `Cancelled`."""
 
 import csv
 import io
@@ -9,6 +9,8 @@ import regex
 from xlsxwriter import Workbook
 from xlsxwriter.worksheet import Worksheet
 
+from detector_app.cancel import CancelToken
+from detector_app.reports.steps import Report, watched
 from detector_app.reports.summary import chance_words, shared_heading, summary_counts
 from detector_app.reports.table import COLUMNS, Cell, class_table
 from detector_app.reports.targets import write_report
@@ -24,20 +26,25 @@ _CHANGED_BY_EXCEL = r"0\d+|\d{12,}|\d+(?:[-/:.eE]\d+)+"
 """It would drop the zeros of `00123`, round a long number, and take class `1-3` for a date."""
 
 
-def write_xlsx(say: Wording, store: Store, scan: int, path: Path) -> None:
+def write_xlsx(
+    say: Wording, store: Store, scan: int, path: Path, cancel: CancelToken | None = None, report: Report | None = None
+) -> None:
     stored, rows, data = store.scan(scan), store.rows(scan), io.BytesIO()
+    lines = list(class_table(say, store, watched(rows, cancel, report)))
     with Workbook(data, {"in_memory": True}) as book:
-        table = _add_sheet(book, say("report.table_sheet"), COLUMNS.values(), class_table(say, store, rows))
+        table = _add_sheet(book, say("report.table_sheet"), COLUMNS.values(), lines)
         table.freeze_panes(1, list(COLUMNS).index("verdict"))
         table.autofilter(0, 0, len(rows), len(COLUMNS) - 1)
         _add_sheet(book, say("report.summary_sheet"), (36, 90), _summary(say, stored, rows))
     write_report(stored.plan, path, data.getvalue())
 
 
-def write_csv(say: Wording, store: Store, scan: int, path: Path) -> None:
+def write_csv(
+    say: Wording, store: Store, scan: int, path: Path, cancel: CancelToken | None = None, report: Report | None = None
+) -> None:
     """With the byte order mark, without which Excel reads Korean in the system's code page."""
     text = io.StringIO()
-    lines = class_table(say, store, store.rows(scan))
+    lines = class_table(say, store, watched(store.rows(scan), cancel, report))
     csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows(map(_csv_cell, line) for line in lines)
     write_report(store.scan(scan).plan, path, text.getvalue().encode("utf-8-sig", "replace"))
 

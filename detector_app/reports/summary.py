@@ -1,5 +1,6 @@
 """A class and its rows in plain words."""
 
+import unicodedata
 from pathlib import PurePath
 
 from detector_app.scans.model import Plan, Row, Source
@@ -8,11 +9,16 @@ from detector_app.wording.catalogue import Wording
 from detector_app.wording.results import VerdictWords
 
 
+def file_of(source: Source) -> str:
+    """A Mac decomposes the Hangul in a file's name, which Windows then shows letter by letter."""
+    return unicodedata.normalize("NFC", str(source.id))
+
+
 def student_label(source: Source) -> str:
     """Class, number and name, or else the file's name. A class taken from folders' names may name other people."""
     student = source.student
     if not (student.name or student.number):
-        return PurePath(str(source.id)).name
+        return PurePath(file_of(source)).name
     group = student.group if student.group.replace("-", "").isdecimal() else ""
     return " ".join(filter(None, ("-".join(filter(None, (group, student.number))), student.name)))
 

@@ -1,11 +1,11 @@
 """The cells of the class table."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from detector_app.errors import AppError
-from detector_app.reports.summary import row_cautions, textless_notes
+from detector_app.reports.summary import file_of, row_cautions, textless_notes
 from detector_app.scans.model import Row
-from detector_app.scans.store import Store
+from detector_app.scans.store import OF_ONE_ROW, Store
 from detector_app.wording.catalogue import Wording
 from detector_app.wording.results import verdict_words
 
@@ -28,7 +28,7 @@ COLUMNS = {
 """In order, each with its width in characters."""
 
 
-def class_table(say: Wording, store: Store, rows: list[Row]) -> Iterator[list[Cell]]:
+def class_table(say: Wording, store: Store, rows: Iterable[Row]) -> Iterator[list[Cell]]:
     """The header, then a line for each row."""
     yield [say(f"report_column.{column}") for column in COLUMNS]
     for row in rows:
@@ -39,7 +39,7 @@ def class_table(say: Wording, store: Store, rows: list[Row]) -> Iterator[list[Ce
             "name": student.name,
             "reviewed": say("report.reviewed") if row.reviewed else None,
             "note": row.note,
-            "file": str(row.source.id),
+            "file": file_of(row.source),
             **_result_cells(say, store, row),
         }
         yield [cells.get(column) for column in COLUMNS]
@@ -52,6 +52,8 @@ def _result_cells(say: Wording, store: Store, row: Row) -> dict[str, Cell]:
     try:
         result = store.evidence(row.key).result
     except AppError as error:
+        if error.code not in OF_ONE_ROW:
+            raise
         return _failure_cells(say, error)
     words = verdict_words(say, result)
     return {

@@ -3,26 +3,27 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
-from itertools import groupby
-from operator import itemgetter
+from heapq import nlargest
 from statistics import NormalDist
 
 import numpy as np
 
 from detector_app.cancel import CancelToken
+from detector_app.errors import AppError
 from detector_app.models.inference import Embedder, Floats
 from detector_app.models.installed import ModelFolder
 from detector_app.models.sessions import in_parallel
 from detector_app.scans.model import Pair
 from detector_app.scans.overlap import grams, share_within
 from detector_app.scans.pace import Control, Pace, Phase
-from detector_app.scans.store import Store
+from detector_app.scans.store import OF_ONE_ROW, Store
 from detector_app.signals.reference import full_text_embedding, sentences_of
 from detector_app.text.essay import Essay
 
 MOST_PAIRS = 50
 """Beside the copies, of which there is at most one for each essay."""
 _MOST_SENTENCES = 80
+_REMEMBERED_SENTENCES = 5000
 _FEWEST_ESSAYS = 8
 _BASELINE_ESSAYS = 300
 _COPY_CANDIDATES = 3
@@ -38,39 +39,61 @@ def alike_pairs(store: Store, models: ModelFolder, scan: int, control: Control |
     if (known := store.pairs(scan)) is not None:
         return known
     control = control or Control()
-    rows = [(row.key, row.finding.language) for row in store.rows(scan) if row.finding]
-    pace = Pace(Phase.COMPARING, [1] * len(rows), control)
-    by_language: defaultdict[str, dict[int, Floats]] = defaultdict(dict)
-    for language, own in groupby(sorted(rows, key=itemgetter(1)), itemgetter(1)):
+    by_language: defaultdict[str, list[int]] = defaultdict(list)
+    for row in store.rows(scan):
+        if row.finding:
+            by_language[row.finding.language].append(row.key)
+    pace = Pace(Phase.COMPARING, [1] * sum(map(len, by_language.values())), control)
+    found: list[Pair] = []
+    for language, keys in sorted(by_language.items()):
         models.release()  # Every model at once would pass 2 GB.
-        for key, _ in own:
-            with pace.essay():
-                if (vector := _vector(store, models, key, language, control.cancel)) is not None:
-                    by_language[language][key] = vector
+        if len(keys) < _FEWEST_ESSAYS:
+            found += _pairs_of_a_few(store, keys, pace)
+        else:
+            found += _pairs_of_many(store, keys, pace, models.embedder(language), control.cancel)
     models.release()
-
-    @lru_cache(2 * _COPY_CANDIDATES)
-    def wording(key: int) -> set[bytes]:
-        control.between_essays()
-        return grams(" ".join(passage.text for passage in store.essay(key).passages))
-
-    copies: list[Pair] = []
-    unusual: list[Pair] = []
-    for vectors in by_language.values():
-        copies += _copies(list(vectors), np.array(list(vectors.values())), wording)
-        copied = {pair.second for pair in copies}
-        distinct = [key for key in vectors if key not in copied]
-        unusual += unusual_pairs(distinct, np.array([vectors[key] for key in distinct]))
-    pairs = (*copies, *sorted(unusual, key=lambda pair: -pair.similarity)[:MOST_PAIRS])
+    unusual = sorted((pair for pair in found if not pair.copy), key=lambda pair: -pair.similarity)
+    pairs = (*(pair for pair in found if pair.copy), *unusual[:MOST_PAIRS])
     store.set_pairs(scan, pairs)
     return pairs
 
 
-def embedding(essay: Essay, embedder: Embedder, cancel: CancelToken) -> Floats:
+def _pairs_of_a_few(store: Store, keys: Sequence[int], pace: Pace) -> Iterator[Pair]:
+    """They can only be copies, which it takes no model to find."""
+    for index, key in enumerate(keys):
+        with pace.essay():
+            if copy := _copy(store, key, keys[:index]):
+                yield copy
+
+
+def _pairs_of_many(
+    store: Store, keys: Sequence[int], pace: Pace, embedder: Embedder, cancel: CancelToken
+) -> Iterator[Pair]:
+    """For copies, MPNet proposes and the wording decides: models' essays can be very near and share no sentence."""
+    embed = lru_cache(_REMEMBERED_SENTENCES)(embedder.embed)
+    vectors: dict[int, Floats] = {}
+    copied = set()
+    for key in keys:
+        with pace.essay():
+            vector = store.vector(key, embedder.fingerprint)
+            if vector is None and (essay := _essay(store, key)):
+                vector = embedding(essay, embed, cancel)
+                store.set_vector(key, embedder.fingerprint, vector)
+            if vector is not None:
+                cosines = {other: round(float(earlier @ vector), 5) for other, earlier in vectors.items()}
+                vectors[key] = vector
+                if copy := _copy(store, key, nlargest(_COPY_CANDIDATES, cosines, key=cosines.__getitem__)):
+                    copied.add(key)
+                    yield copy
+    distinct = [key for key in vectors if key not in copied]
+    yield from unusual_pairs(distinct, np.array([vectors[key] for key in distinct]))
+
+
+def embedding(essay: Essay, embed: Callable[[str], Floats], cancel: CancelToken) -> Floats:
     """A long essay is represented by sentences spread evenly over it."""
     sentences, _ = sentences_of(essay)
     chosen = sentences[:: -(-len(sentences) // _MOST_SENTENCES)]
-    return full_text_embedding(np.array(list(in_parallel(embedder.embed, chosen, cancel))))
+    return full_text_embedding(np.array(list(in_parallel(embed, chosen, cancel))))
 
 
 def unusual_pairs(keys: Sequence[int], vectors: Floats) -> Iterator[Pair]:
@@ -93,20 +116,26 @@ def _log_distance(cosines: Floats) -> Floats:
     return distances
 
 
-def _vector(store: Store, models: ModelFolder, key: int, language: str, cancel: CancelToken) -> Floats | None:
-    embedder = models.embedder(language)
-    vector = store.vector(key, embedder.fingerprint)
-    if vector is None and (essay := store.essay(key)).passages:
-        vector = embedding(essay, embedder, cancel)
-        store.set_vector(key, embedder.fingerprint, vector)
-    return vector
+def _copy(store: Store, key: int, earlier: Sequence[int]) -> Pair | None:
+    own = _wording(store, key) if earlier else set()
+    for other in earlier:
+        share = share_within(*sorted((own, _wording(store, other)), key=len))
+        if share >= _COPIED_SHARE:
+            return Pair(other, key, share, True)
+    return None
 
 
-def _copies(keys: Sequence[int], vectors: Floats, wording: Callable[[int], set[bytes]]) -> Iterator[Pair]:
-    """MPNet proposes and the wording decides: models' essays can be very near without sharing a sentence."""
-    for index in range(1, len(keys)):
-        cosines = vectors[:index] @ vectors[index]
-        for other in np.argsort(-cosines.round(5), kind="stable")[:_COPY_CANDIDATES]:
-            if share_within(*sorted((wording(keys[index]), wording(keys[other])), key=len)) >= _COPIED_SHARE:
-                yield Pair(keys[other], keys[index], min(1.0, float(cosines[other])), True)
-                break
+def _wording(store: Store, key: int) -> set[bytes]:
+    essay = _essay(store, key)
+    return grams(" ".join(passage.text for passage in essay.passages)) if essay else set()
+
+
+def _essay(store: Store, key: int) -> Essay | None:
+    """None for one with no prose, and for a damaged one, which is compared when it has been checked again."""
+    try:
+        essay = store.essay(key)
+    except AppError as error:
+        if error.code in OF_ONE_ROW:
+            return None
+        raise
+    return essay if essay.passages else None

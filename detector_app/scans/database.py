@@ -1,18 +1,19 @@
 """The SQLite file behind the store: its format, its damage, and sharing it between threads and processes."""
 
+import os
 import sqlite3
 import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from itertools import count
 from pathlib import Path
 
-from filelock import FileLock
+from filelock import FileLock, Timeout
 
 from detector_app.errors import AppError
+from detector_app.files import files_set_aside, set_aside
 
 FORMAT = 1
-_BUSY_SECONDS = 30
+_BUSY_SECONDS = 10
 _DAMAGE = (sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_CORRUPT)
 _TABLES = {
     "scans": """
@@ -47,9 +48,9 @@ class Database:
                 self._connection = _connect(":memory:")
                 return
             path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            with FileLock(path.with_suffix(".lock"), mode=0o600):
+            with FileLock(path.with_suffix(".lock"), _BUSY_SECONDS, mode=0o600):
                 if path.exists() and not _is_sound(path):
-                    self.kept_aside = _move_aside(path)
+                    self.kept_aside = set_aside(path)
                 path.touch(mode=0o600)
                 self._connection = _connect(str(path))
 
@@ -71,7 +72,7 @@ class Database:
 
     def remove_damaged_files(self) -> None:
         with self._worded():
-            for path in self.path.parent.glob(f"{self.path.stem}-damaged-*") if self.path else ():
+            for path in files_set_aside(self.path) if self.path else ():
                 path.unlink()
 
     @contextmanager
@@ -83,8 +84,10 @@ class Database:
         except (sqlite3.Error, OSError) as error:
             if _code(error) in _DAMAGE:
                 raise AppError("scans_damaged") from error
-            if _code(error) == sqlite3.SQLITE_BUSY:
+            if _code(error) == sqlite3.SQLITE_BUSY or isinstance(error, Timeout):
                 raise AppError("scans_busy") from error
+            if isinstance(error, sqlite3.Error) and self.path and not os.access(self.path, os.F_OK):
+                raise AppError("scans_gone", str(self.path)) from error
             raise AppError("cannot_write", str(self.path or "")) from error
 
 
@@ -103,6 +106,7 @@ def _format_of(connection: sqlite3.Connection) -> int:
 def _connect(address: str) -> sqlite3.Connection:
     connection = sqlite3.connect(address, _BUSY_SECONDS, isolation_level=None, check_same_thread=False)
     connection.row_factory = sqlite3.Row
+    connection.text_factory = lambda data: data.decode(errors="replace")
     connection.executescript("PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY")
     if not _format_of(connection):
         tables = "".join(f"CREATE TABLE {name} ({columns});" for name, columns in _TABLES.items())
@@ -122,11 +126,3 @@ def _is_sound(path: Path) -> bool:
         if _code(error) in (*_DAMAGE, sqlite3.SQLITE_ERROR, 0):
             return False
         raise
-
-
-def _move_aside(path: Path) -> Path:
-    names = (path.with_stem(f"{path.stem}-damaged-{number}") for number in count(1))
-    aside = path.rename(next(name for name in names if not name.exists()))
-    if (journal := Path(f"{path}-journal")).exists():
-        journal.rename(f"{aside}-journal")
-    return aside

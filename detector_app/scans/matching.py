@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 
 from detector_app.errors import AppError
-from detector_app.scans.model import Source
+from detector_app.scans.model import UNKNOWN_SOURCE, Source
 
 
 @dataclass(frozen=True)
@@ -38,9 +38,13 @@ def match(old: Sequence[Entry], new: Sequence[Entry]) -> dict[int, int]:
         taken = set(matches.values())
         free: defaultdict[Hashable, deque[int]] = defaultdict(deque)
         for index, entry in enumerate(old):
-            if index not in taken and (mark := rule(entry)):
+            if index not in taken and entry.source != UNKNOWN_SOURCE and (mark := rule(entry)):
                 free[mark].append(index)
         for index, entry in enumerate(new):
             if index not in matches and (waiting := free.get(rule(entry))):
                 matches[index] = waiting.popleft()
+    unknown = {entry.digest: index for index, entry in enumerate(old) if entry.source == UNKNOWN_SOURCE}
+    for index, entry in enumerate(new):
+        if index not in matches and entry.digest and entry.digest in unknown:
+            matches[index] = unknown.pop(entry.digest)
     return matches

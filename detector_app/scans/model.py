@@ -33,6 +33,8 @@ class Scan:
     total: int
     due: int
     """How many of the rows are still to be checked."""
+    damaged: bool = False
+    """What was asked for can no longer be read. The rows still open, but it cannot be run again."""
 
 
 @dataclass(frozen=True)
@@ -52,6 +54,10 @@ class Source:
     place: tuple[str, ...]
     cell: str
     student: Student
+
+
+UNKNOWN_SOURCE = Source("?", (), "", Student())
+"""Stands for one that was damaged in the store."""
 
 
 @dataclass(frozen=True)
@@ -108,10 +114,11 @@ class Evidence:
 
 @dataclass(frozen=True)
 class Pair:
-    """Two rows, by key, and the cosine of their MPNet embeddings."""
+    """Two rows, by key."""
 
     first: int
     second: int
     similarity: float
+    """The cosine of their MPNet embeddings. For a copy, the share of the shorter one's wording."""
     copy: bool
     """They share much of their very wording."""

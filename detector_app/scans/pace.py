@@ -14,13 +14,15 @@ _POLL_SECONDS = 0.1
 
 class Phase(StrEnum):
     READING = "reading"
+    SHARED = "shared"
+    MASKING = "masking"
     CHECKING = "checking"
     COMPARING = "comparing"
 
 
 @dataclass(frozen=True)
 class ScanProgress:
-    """`total` is 0 while reading, and otherwise counts only the essays that this run has to do."""
+    """`total` is 0 while reading. While checking, it counts only the essays that this run has to do."""
 
     phase: Phase
     done: int

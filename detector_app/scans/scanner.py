@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from importlib.metadata import version
+from itertools import count
 
 from detector_app.documents.sources import submissions
 from detector_app.engine.check import Engine, Request
@@ -15,14 +16,16 @@ from detector_app.llm.endpoint import FINAL_CODES, Endpoint
 from detector_app.llm.outgoing import Outgoing
 from detector_app.logs import log_unexpected
 from detector_app.scans.matching import Entry
-from detector_app.scans.model import Evidence, Row, Source, Versions
+from detector_app.scans.model import Evidence, Plan, Row, Source, Versions
 from detector_app.scans.pace import Control, Pace, Phase, ScanProgress
 from detector_app.scans.shapes import digest_of
-from detector_app.scans.shared_text import shared_sentences
+from detector_app.scans.shared_text import FEWEST_FILES, PASSES, shared_sentences
 from detector_app.scans.store import Store, Work
 from detector_app.scans.students import guess_of, names_of, students_of
 from detector_app.signals.base import Measurement, Missing
 
+_CHARACTERS_PER_WRITE = 100_000
+"""Each write waits for the disk."""
 _STOPS_THE_SCAN = ("models_missing", "model_damaged")
 _ENDPOINT_FAILURES = 3
 """After so many essays in a row, the rest get their local verdict without waiting for the endpoint."""
@@ -45,31 +48,22 @@ class Scanner:
 
     def read(self) -> None:
         """Afterwards the store has every row and the shared text."""
-        plan, entries, guesses = self._store.scan(self._scan).plan, [], []
-        self._control.report(ScanProgress(Phase.READING, 0))
-        for one in submissions(plan.paths, self._control.cancel, plan.columns):
-            self._control.between_essays()
-            guesses.append(guess_of(one))
-            source = Source(one.id, one.place, one.student, guesses[-1].student)
-            if isinstance(one.text, AppError):
-                entries.append(Entry(source, None, AppError(one.text.code, one.text.detail)))
-            else:
-                entries.append(Entry(source, self._store.add_text(self._scan, one.text)))
-            self._control.report(ScanProgress(Phase.READING, len(entries)))
-        entries = [
-            replace(entry, source=replace(entry.source, student=student))
-            for entry, student in zip(entries, students_of(guesses), strict=True)
-        ]
-        self._store.set_entries(self._scan, entries)
-        self._store.set_shared(self._scan, shared_sentences(self._texts, plan.assignment))
+        scan = self._store.scan(self._scan)
+        if scan.damaged:
+            raise AppError("plan_damaged")
+        self._store.set_entries(self._scan, self._entries(scan.plan))
+        self._store.set_shared(self._scan, self._shared(scan.plan))
         self._store.set_due(self._scan, [work.row for work in self._due(self._template(), None)])
 
     def preview(self, endpoint: Endpoint) -> Preview:
         """Sends nothing."""
         template, outgoing = self._template(), {}
-        for work in self._due(template, endpoint):
+        due = self._due(template, endpoint)
+        for done, work in enumerate(due):
+            self._control.report(ScanProgress(Phase.MASKING, done, len(due)))
             self._control.between_essays()
-            if sent := self._engine.preview(replace(template, text=self._store.text(self._scan, work.digest))):
+            text = self._store.text(self._scan, work.digest)
+            if text and (sent := self._engine.preview(replace(template, text=text))):
                 outgoing[work.row] = sent
         return Preview(outgoing, request_count(list(outgoing.values())))
 
@@ -82,23 +76,47 @@ class Scanner:
         app, fingerprints = version("essaylens"), self._setup.fingerprints()
         failures: list[EndpointReport] = []
         for key in [row.key for row in self._store.rows(self._scan)]:
+            self._control.cancel.check()
             if work := due.get(key):
                 with pace.essay():
-                    request = replace(template, text=self._store.text(self._scan, work.digest), client=client)
-                    result = self._checked(request, failures)
-                    if isinstance(result, AppError):
-                        self._store.save(self._scan, work, result)
-                    else:
-                        evidence = Evidence(result, _versions(result, app, fingerprints), datetime.now(UTC))
-                        self._store.save(
-                            self._scan, replace(work, endpoint=None) if _failure(result) else work, evidence
-                        )
+                    if not self._store.is_done(work):
+                        result = self._checked(work, replace(template, client=client), failures)
+                        self._save(work, result, app, fingerprints)
             yield self._store.row(key)
 
-    def _texts(self) -> Iterator[str]:
-        for work in self._store.work(self._scan):
+    def _entries(self, plan: Plan) -> list[Entry]:
+        """Stores the texts on the way."""
+        entries, guesses, texts = [], [], {}
+        self._control.report(ScanProgress(Phase.READING, 0))
+        for one in submissions(plan.paths, self._control.cancel, plan.columns):
             self._control.between_essays()
-            yield self._store.text(self._scan, work.digest)
+            guesses.append(guess_of(one))
+            source = Source(one.id, one.place, one.student, guesses[-1].student)
+            if isinstance(one.text, AppError):
+                entries.append(Entry(source, None, one.text))
+            else:
+                texts[digest := digest_of(one.text)] = one.text
+                entries.append(Entry(source, digest))
+            if sum(map(len, texts.values())) > _CHARACTERS_PER_WRITE:
+                self._store.add_texts(self._scan, texts)
+                texts.clear()
+            self._control.report(ScanProgress(Phase.READING, len(entries)))
+        self._store.add_texts(self._scan, texts)
+        return [
+            replace(entry, source=replace(entry.source, student=student))
+            for entry, student in zip(entries, students_of(guesses), strict=True)
+        ]
+
+    def _shared(self, plan: Plan) -> tuple[str, ...]:
+        digests, steps = [work.digest for work in self._store.work(self._scan)], count()
+
+        def texts() -> Iterator[str]:
+            for digest in digests:
+                self._control.report(ScanProgress(Phase.SHARED, next(steps), PASSES * len(digests)))
+                self._control.between_essays()
+                yield self._store.text(self._scan, digest) or ""
+
+        return shared_sentences(texts, plan.assignment) if len(digests) >= FEWEST_FILES else ()
 
     def _template(self) -> Request:
         scan = self._store.scan(self._scan)
@@ -120,11 +138,22 @@ class Scanner:
             if work.basis != basis or (asked and work.endpoint != asked)
         ]
 
-    def _checked(self, request: Request, failures: list[EndpointReport]) -> Result | AppError:
+    def _save(self, work: Work, result: Result | AppError, app: str, fingerprints: dict[str, str]) -> None:
+        if isinstance(result, AppError):
+            self._store.save(self._scan, work, result)
+        else:
+            evidence = Evidence(result, _versions(result, app, fingerprints), datetime.now(UTC))
+            self._store.save(self._scan, replace(work, endpoint=None) if _failure(result) else work, evidence)
+
+    def _checked(self, work: Work, template: Request, failures: list[EndpointReport]) -> Result | AppError:
         """`failures` is the endpoint's latest unbroken run of them, and is kept up to date."""
+        text = self._store.text(self._scan, work.digest)
+        if text is None:
+            return AppError("text_damaged")
         given_up = len(failures) >= _ENDPOINT_FAILURES
+        request = replace(template, text=text, client=None if given_up else template.client)
         try:
-            result = self._engine.check(replace(request, client=None) if given_up else request, self._control.cancel)
+            result = self._engine.check(request, self._control.cancel)
         except AppError as error:
             if error.code in _STOPS_THE_SCAN:
                 raise

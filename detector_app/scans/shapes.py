@@ -12,6 +12,9 @@ from detector_app.errors import AppError
 from detector_app.scans.model import Finding, Pair, Plan, Source, Student
 from detector_app.verdict.decide import ErrorRate, Outcome, Reason
 
+UNPARSABLE = (ValueError, TypeError)
+"""What damaged data raises. The message quotes the data, so it is never passed on."""
+
 
 def encode(text: str) -> bytes:
     """File names and JSON Lines can hold lone surrogates, which SQLite's text cannot."""
@@ -32,7 +35,6 @@ class Shape(BaseModel):
 
     @classmethod
     def unpacked(cls, data: bytes) -> Self:
-        """Raises `ValueError`."""
         return cls.model_validate(json.loads(decode(data)))
 
 

@@ -7,12 +7,12 @@ from itertools import pairwise
 import numpy as np
 import regex
 
-from detector_app.documents.limits import MAX_CHARACTERS
 from detector_app.scans.overlap import grams, letters, share_within
 from detector_app.text import segments
 from detector_app.text.essay import prepare
 
 FEWEST_FILES = 5
+PASSES = 2
 _SHORTEST_SENTENCE = 20
 _LEAST_OWN_TEXT = 120
 """About two sentences: more than a name line and a title."""
@@ -24,7 +24,7 @@ _Sentence = tuple[str, list[str]]
 
 
 def shared_sentences(texts: Callable[[], Iterable[str]], assignment: str = "") -> tuple[str, ...]:
-    """`texts` is read up to twice, so that the essays need not be held in memory.
+    """`texts` is read up to `PASSES` times, so that the essays need not be held in memory.
 
     A sheet and an essay that most of the class copied are both in most files. But a sheet comes with the student's
     own text, so only the files that have some get a say.
@@ -51,8 +51,6 @@ def shared_sentences(texts: Callable[[], Iterable[str]], assignment: str = "") -
 
 
 def _sentences(text: str, assignment: str) -> list[_Sentence]:
-    if len(text) > MAX_CHARACTERS:
-        return []
     prose = prepare(text, (assignment,)).normalised
     breaks = np.searchsorted(prose.starts, [match.start() for match in regex.finditer(r"[\r\n]+", text)])
     sentences = []

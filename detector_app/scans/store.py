@@ -1,9 +1,8 @@
 """Scans, their rows and their results, kept in SQLite."""
 
-import hashlib
 import sqlite3
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path
@@ -15,37 +14,31 @@ from detector_app.errors import AppError
 from detector_app.llm.cache import ReplyCache
 from detector_app.models.inference import Floats
 from detector_app.paths import home_dir
+from detector_app.scans.changes import drop_result, put_result, take_reading
 from detector_app.scans.database import Database
-from detector_app.scans.matching import Entry, match
+from detector_app.scans.matching import Entry
 from detector_app.scans.model import Evidence, Pair, Plan, Row, Scan
-from detector_app.scans.result_shape import ProfileShape, ResultShape
-from detector_app.scans.shapes import (
-    ErrorShape,
-    FindingShape,
-    PairsShape,
-    PlanShape,
-    SharedShape,
-    SourceShape,
-    decode,
-    digest_of,
-    encode,
-)
-from detector_app.scans.summary import finding_of
+from detector_app.scans.profile_shape import stored_profile
+from detector_app.scans.records import pairs_of, row_of, scan_of, text_of
+from detector_app.scans.result_shape import ResultShape
+from detector_app.scans.shapes import UNPARSABLE, FindingShape, PairsShape, PlanShape, SharedShape, encode
 from detector_app.text.essay import Essay
 
-_ABSENT = ("not_found", "empty_folder")
-_OUT_OF_REACH = (*_ABSENT, "unreadable")
+OF_ONE_ROW = ("result_damaged", "no_result")
+"""The errors of `evidence` after which the other rows can still be opened."""
 _SCANS = """
     SELECT scans.key, created, plan, shared, count(essays.key) AS total, total(due) AS due
     FROM scans LEFT JOIN essays ON scan = scans.key WHERE ?1 IS NULL OR scans.key = ?1
     GROUP BY scans.key ORDER BY scans.key DESC"""
 _RESULT = """
-    SELECT result, finding, text, profiles.profile FROM results JOIN essays ON essay = key
+    SELECT result, finding, text, essays.digest, profiles.profile FROM results JOIN essays ON essay = key
     JOIN texts USING (scan, digest)
     LEFT JOIN profiles ON profiles.scan = essays.scan AND profiles.digest = results.profile WHERE key = ?"""
-_UNUSED_TEXTS = """
-    DELETE FROM texts WHERE scan = ?1
-    AND digest NOT IN (SELECT digest FROM essays WHERE scan = ?1 AND digest IS NOT NULL)"""
+_TEXT = """
+    INSERT INTO texts VALUES (?1, ?2, ?3, ?4) ON CONFLICT (scan, digest) DO UPDATE SET text = ?4 WHERE text != ?4"""
+_WORK = """
+    SELECT key, digest, coalesce(size, 0), basis, endpoint FROM essays LEFT JOIN texts USING (scan, digest)
+    WHERE scan = ? AND digest IS NOT NULL ORDER BY position"""
 
 
 @dataclass(frozen=True)
@@ -77,7 +70,7 @@ class Store:
 
     def create(self, plan: Plan) -> int:
         values = datetime.now(UTC).isoformat(), self._packed(plan), SharedShape(sentences=()).packed()
-        with self._transaction(write=True) as db:
+        with self._database.transaction(write=True) as db:
             return db.execute("INSERT INTO scans (created, plan, shared) VALUES (?, ?, ?)", values).lastrowid or 0
 
     def change(self, scan: int, plan: Plan) -> None:
@@ -86,39 +79,39 @@ class Store:
 
     def scans(self) -> list[Scan]:
         """The newest first."""
-        with self._transaction() as db:
-            return [_scan(found) for found in db.execute(_SCANS, (None,))]
+        return [scan_of(record) for record in self._all(_SCANS, None)]
 
     def scan(self, scan: int) -> Scan:
-        with self._transaction() as db:
-            return _scan(_one(db, _SCANS, scan))
+        return scan_of(self._one(_SCANS, scan))
 
     def rows(self, scan: int) -> list[Row]:
         """In the order of reading, and then those that have vanished."""
-        with self._transaction() as db:
-            return [_row(found) for found in _essays(db, scan)]
+        return [row_of(record) for record in self._all("SELECT * FROM essays WHERE scan = ? ORDER BY position", scan)]
 
     def row(self, row: int) -> Row:
-        with self._transaction() as db:
-            return _row(_one(db, "SELECT * FROM essays WHERE key = ?", row))
+        return row_of(self._one("SELECT * FROM essays WHERE key = ?", row))
 
     def evidence(self, row: int) -> Evidence:
         """For a row with a finding. Needs no model, no network and no original file."""
-        with self._result(row) as found:
-            profile = ProfileShape.unpacked(found["profile"]).restored() if found["profile"] else None
-            finding = FindingShape.unpacked(found["finding"]).restored()
-            return ResultShape.unpacked(found["result"]).restored(decode(found["text"]), finding, profile)
+        records = self._all(_RESULT, row)
+        if not records:
+            self.row(row)  # Says so if the scan has been deleted.
+            raise AppError("no_result")
+        (record,) = records
+        with suppress(*UNPARSABLE):
+            if (text := text_of(record)) is not None:
+                profile = stored_profile(record["profile"]) if record["profile"] else None
+                finding = FindingShape.unpacked(record["finding"]).restored()
+                return ResultShape.unpacked(record["result"]).restored(text, finding, profile)
+        self._update("UPDATE essays SET basis = NULL, due = 1 WHERE key = ?", row)
+        raise AppError("result_damaged")
 
     def essay(self, row: int) -> Essay:
-        """The text part of `evidence`, which is quicker to open."""
-        with self._result(row) as found:
-            return ResultShape.unpacked(found["result"]).prose.restored(decode(found["text"]))
+        return self.evidence(row).result.essay
 
     def pairs(self, scan: int) -> tuple[Pair, ...] | None:
         """None unless they have been looked for since the results last changed."""
-        with self._transaction() as db:
-            (stored,) = _one(db, "SELECT pairs FROM scans WHERE key = ?", scan)
-            return PairsShape.unpacked(stored).restored() if stored else None
+        return pairs_of(self._one("SELECT pairs FROM scans WHERE key = ?", scan))
 
     def set_note(self, row: int, note: str) -> None:
         self._update("UPDATE essays SET note = ? WHERE key = ?", encode(note), row)
@@ -136,89 +129,58 @@ class Store:
 
     # The rest serves the scanner.
 
-    def add_text(self, scan: int, text: str) -> str:
-        digest = digest_of(text)
-        with self._transaction(write=True) as db:
-            if not db.execute("SELECT 1 FROM texts WHERE scan = ? AND digest = ?", (scan, digest)).fetchone():
-                db.execute("INSERT INTO texts VALUES (?, ?, ?, ?)", (scan, digest, len(text), encode(text)))
-        return digest
+    def add_texts(self, scan: int, texts: Mapping[str, str]) -> None:
+        """By digest. A stored copy that has been damaged is mended."""
+        with self._database.transaction(write=True) as db:
+            db.executemany(_TEXT, [(scan, digest, len(text), encode(text)) for digest, text in texts.items()])
 
-    def text(self, scan: int, digest: str) -> str:
-        with self._transaction() as db:
-            return decode(_one(db, "SELECT text FROM texts WHERE scan = ? AND digest = ?", scan, digest)["text"])
+    def text(self, scan: int, digest: str) -> str | None:
+        """None if it is damaged, or another copy of the app has removed it."""
+        records = self._all("SELECT * FROM texts WHERE scan = ? AND digest = ?", scan, digest)
+        return text_of(records[0]) if records else None
 
     def set_entries(self, scan: int, entries: Sequence[Entry]) -> None:
         """Brings the rows up to date with a whole reading."""
-        with self._transaction(write=True) as db:
-            _one(db, "SELECT 1 FROM scans WHERE key = ?", scan)
-            stored = _essays(db, scan).fetchall()
-            rows = [_row(found) for found in stored]
-            old = [Entry(row.source, found["digest"], row.error) for row, found in zip(rows, stored, strict=True)]
-            matches = match(old, entries)
-            db.execute("UPDATE essays SET vanished = 1, position = position + ? WHERE scan = ?", (len(entries), scan))
-            for position, entry in enumerate(entries):
-                index = matches.get(position)
-                before = None if index is None else old[index]
-                if entry.error and entry.error.code in _OUT_OF_REACH and _hides_rows(entry, before, old):
-                    continue
-                key = _insert(db, scan) if index is None else rows[index].key
-                db.execute(
-                    "UPDATE essays SET position = ?, source = ?, vanished = 0 WHERE key = ?",
-                    (position, SourceShape.of(entry.source).packed(), key),
-                )
-                if before is None or entry.error or before.digest != entry.digest:
-                    _drop_result(db, key, entry.error)
-                    db.execute(
-                        "UPDATE essays SET digest = ?, due = ? WHERE key = ?", (entry.digest, not entry.error, key)
-                    )
-            # A row that only said that nothing was there has no more to say.
-            absences = [(row.key,) for row in rows if row.error and row.error.code in _ABSENT and not row.note]
-            db.executemany("DELETE FROM essays WHERE key = ? AND vanished", absences)
-            db.execute(_UNUSED_TEXTS, (scan,))
+        with self._database.transaction(write=True) as db:
+            take_reading(db, scan, entries)
 
     def set_shared(self, scan: int, sentences: tuple[str, ...]) -> None:
         self._update("UPDATE scans SET shared = ? WHERE key = ?", SharedShape(sentences=sentences).packed(), scan)
 
     def work(self, scan: int) -> list[Work]:
-        query = """
-            SELECT key, digest, size, basis, endpoint FROM essays JOIN texts USING (scan, digest)
-            WHERE scan = ? ORDER BY position"""
-        with self._transaction() as db:
-            return [Work(*found) for found in db.execute(query, (scan,))]
+        return [Work(*record) for record in self._all(_WORK, scan)]
+
+    def is_done(self, work: Work) -> bool:
+        """Another copy of the app may be running the same scan."""
+        query = "SELECT 1 FROM essays WHERE key = ?1 AND NOT due AND basis = ?2 AND (?3 IS NULL OR endpoint = ?3)"
+        return bool(self._all(query, work.row, work.basis, work.endpoint))
 
     def set_due(self, scan: int, rows: Iterable[int]) -> None:
-        with self._transaction(write=True) as db:
+        with self._database.transaction(write=True) as db:
             db.execute("UPDATE essays SET due = 0 WHERE scan = ? AND due", (scan,))
             db.executemany("UPDATE essays SET due = 1 WHERE key = ?", [(row,) for row in rows])
 
     def save(self, scan: int, work: Work, outcome: Evidence | AppError) -> None:
-        """Does nothing if another copy of the app has meanwhile read a new text into the row."""
-        with self._transaction(write=True) as db:
-            if _one(db, "SELECT digest FROM essays WHERE key = ?", work.row)["digest"] != work.digest:
+        """Keeps what another copy of the app has meanwhile put in the row: a new text, or a result as good."""
+        with self._database.transaction(write=True) as db:
+            now = db.execute("SELECT digest, basis FROM essays WHERE key = ?", (work.row,)).fetchone()
+            if now is None:
+                raise AppError("scan_deleted")
+            if now["digest"] != work.digest:
                 return
-            _drop_result(db, work.row, outcome if isinstance(outcome, AppError) else None)
-            if isinstance(outcome, AppError):
-                return
-            digest = None
-            if outcome.result.profile:
-                profile = ProfileShape.of(outcome.result.profile).packed()
-                digest = hashlib.sha256(profile).hexdigest()
-                db.execute("INSERT OR IGNORE INTO profiles VALUES (?, ?, ?)", (scan, digest, profile))
-            db.execute(
-                "INSERT INTO results (essay, profile, result) VALUES (?, ?, ?)",
-                (work.row, digest, ResultShape.of(outcome).packed()),
-            )
-            db.execute(
-                "UPDATE essays SET finding = ?, basis = ?, endpoint = ? WHERE key = ?",
-                (FindingShape.of(finding_of(outcome.result)).packed(), work.basis, work.endpoint, work.row),
-            )
+            adds_nothing = isinstance(outcome, AppError) or not (work.endpoint or outcome.result.endpoint)
+            if work.basis and now["basis"] == work.basis and adds_nothing:
+                db.execute("UPDATE essays SET due = 0 WHERE key = ?", (work.row,))
+            elif isinstance(outcome, AppError):
+                drop_result(db, work.row, outcome)
+            else:
+                put_result(db, scan, work.row, outcome)
+                made_with = work.basis, work.endpoint, work.row
+                db.execute("UPDATE essays SET basis = ?, endpoint = ? WHERE key = ?", made_with)
 
     def vector(self, row: int, embedder: str) -> Floats | None:
-        with self._transaction() as db:
-            found = db.execute(
-                "SELECT vector FROM results WHERE essay = ? AND embedder = ?", (row, embedder)
-            ).fetchone()
-            return np.frombuffer(found["vector"], "<f4") if found else None
+        records = self._all("SELECT vector FROM results WHERE essay = ? AND embedder = ?", row, embedder)
+        return np.frombuffer(records[0]["vector"], "<f4") if records else None
 
     def set_vector(self, row: int, embedder: str, vector: Floats) -> None:
         data = vector.astype("<f4").tobytes()
@@ -234,93 +196,23 @@ class Store:
             plan = replace(plan, paths=tuple(path.absolute() for path in plan.paths), columns=columns)
         return PlanShape.of(plan).packed()
 
+    def _all(self, query: str, *values: object) -> list[sqlite3.Row]:
+        with self._database.transaction() as db:
+            return db.execute(query, values).fetchall()
+
+    def _one(self, query: str, *values: object) -> sqlite3.Row:
+        if records := self._all(query, *values):
+            return records[0]
+        raise AppError("scan_deleted")
+
     def _update(self, statement: str, *values: object) -> None:
-        with self._transaction(write=True) as db:
+        with self._database.transaction(write=True) as db:
             if not db.execute(statement, values).rowcount:
                 raise AppError("scan_deleted")
 
     def _erase(self, replies: ReplyCache, statement: str, *values: object) -> None:
         """The replies go first: if they cannot, the scan is still there to be deleted again."""
-        try:
-            replies.clear()
-        except OSError as error:
-            raise AppError("cannot_write", str(error.filename)) from error
-        with self._transaction(write=True) as db:
+        replies.clear()
+        with self._database.transaction(write=True) as db:
             db.execute(statement, values)
         self._database.compact()
-
-    @contextmanager
-    def _transaction(self, write: bool = False) -> Iterator[sqlite3.Connection]:
-        with self._database.transaction(write) as db:
-            try:
-                yield db
-            except ValueError:  # Not chained, since its message quotes what is stored.
-                raise AppError("scans_damaged") from None
-
-    @contextmanager
-    def _result(self, row: int) -> Iterator[sqlite3.Row]:
-        with self._transaction() as db:
-            found = db.execute(_RESULT, (row,)).fetchone()
-        if found is None:
-            raise AppError("no_result")
-        try:
-            yield found
-        except ValueError:
-            self._update("UPDATE essays SET basis = NULL, due = 1 WHERE key = ?", row)
-            raise AppError("result_damaged") from None
-
-
-def _one(db: sqlite3.Connection, query: str, *values: object) -> sqlite3.Row:
-    found: sqlite3.Row | None = db.execute(query, values).fetchone()
-    if found is None:
-        raise AppError("scan_deleted")
-    return found
-
-
-def _essays(db: sqlite3.Connection, scan: int) -> sqlite3.Cursor:
-    return db.execute("SELECT * FROM essays WHERE scan = ? ORDER BY position", (scan,))
-
-
-def _insert(db: sqlite3.Connection, scan: int) -> int:
-    return db.execute("INSERT INTO essays (scan, position, source) VALUES (?, 0, x'')", (scan,)).lastrowid or 0
-
-
-def _hides_rows(entry: Entry, before: Entry | None, old: Sequence[Entry]) -> bool:
-    """Whether the file or folder that is out of reach was read before. Its rows then stand for it."""
-    if before:
-        return before.digest is not None
-    inside = tuple(f"{entry.source.id}{separator}" for separator in "/\\:")
-    return any(str(one.source.id).startswith(inside) for one in old)
-
-
-def _drop_result(db: sqlite3.Connection, row: int, error: AppError | None) -> None:
-    if db.execute("DELETE FROM results WHERE essay = ?", (row,)).rowcount or not error:
-        db.execute("UPDATE scans SET pairs = NULL WHERE key = (SELECT scan FROM essays WHERE key = ?)", (row,))
-    db.execute(
-        "UPDATE essays SET error = ?, finding = NULL, basis = NULL, endpoint = NULL, due = 0 WHERE key = ?",
-        (ErrorShape.of(error).packed() if error else None, row),
-    )
-
-
-def _scan(found: sqlite3.Row) -> Scan:
-    return Scan(
-        found["key"],
-        PlanShape.unpacked(found["plan"]).restored(),
-        SharedShape.unpacked(found["shared"]).sentences,
-        datetime.fromisoformat(found["created"]),
-        found["total"],
-        int(found["due"]),
-    )
-
-
-def _row(found: sqlite3.Row) -> Row:
-    return Row(
-        found["key"],
-        SourceShape.unpacked(found["source"]).restored(),
-        FindingShape.unpacked(found["finding"]).restored() if found["finding"] else None,
-        ErrorShape.unpacked(found["error"]).restored() if found["error"] else None,
-        bool(found["due"]),
-        bool(found["vanished"]),
-        decode(found["note"] or b""),
-        bool(found["reviewed"]),
-    )

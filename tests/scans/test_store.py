@@ -85,11 +85,11 @@ def test_damaged_files_are_kept_aside_until_everything_is_deleted(stored, home, 
         stored.write_bytes(data)
         with closing(Store.on_disk()) as store:
             assert (store.notice.code, store.scans()) == ("scans_set_aside", [])
-    assert [path.read_bytes() for path in sorted(home.glob("scans-damaged-*"))] == damaged
+    assert [path.read_bytes() for path in sorted(home.glob("scans.sqlite.damaged-*"))] == damaged
     store = Store.on_disk()
     assert store.notice is None
     store.delete_everything(replies)
-    assert not list(home.glob("scans-damaged-*"))
+    assert not list(home.glob("scans.sqlite.damaged-*"))
 
 
 def test_a_damaged_result_costs_only_its_own_check(stored):
