@@ -13,6 +13,7 @@ ESSAY = re.compile(r"(?i)^(?:(?:your )?(?:essay|text|answer|response)|에세이|
 _TIME = re.compile(r"(?i)timestamp|타임스탬프|^(?:date|제출 ?일시?)$")
 
 ROWS_SEARCHED = 30
+_COLUMNS_SEARCHED = 200
 _LONGEST_LABEL = 40
 
 
@@ -21,4 +22,6 @@ def says(header: str, label: re.Pattern[str]) -> bool:
 
 
 def label_count(row: Sequence[str]) -> int:
-    return sum(any(says(cell, label) for label in (NAME, NUMBER, ACCOUNT, ESSAY, _TIME)) for cell in row)
+    return sum(
+        any(says(cell, label) for label in (NAME, NUMBER, ACCOUNT, ESSAY, _TIME)) for cell in row[:_COLUMNS_SEARCHED]
+    )

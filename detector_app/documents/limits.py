@@ -14,7 +14,9 @@ MAX_RECORDS = 50_000
 """Filled rows and lines."""
 MAX_ROWS = 1_048_576
 """Filled or not, as in Excel."""
-MAX_CELLS = 500_000
+MAX_FILLED_CELLS = 500_000
+MAX_CELLS = 5_000_000
+"""Of the filled rows: one stray cell can make each of them 16,384 wide."""
 MAX_DOCUMENT_BYTES = 200_000_000
 MAX_MARKUP_BYTES = 100_000_000
 """Of a zipped document's XML. Its pictures are never unpacked."""

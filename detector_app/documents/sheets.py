@@ -38,27 +38,25 @@ class Row:
 
 @dataclass(frozen=True)
 class _Sheet:
-    """`headers` is empty if it has none. `amounts` holds how much text each column has."""
+    """`headers` is empty if it has none. `amounts` holds how much text each column has; `prose`, those with prose."""
 
     name: str
     headers: list[str]
     rows: list[tuple[int, list[str]]]
     amounts: Counter[int]
+    prose: set[int]
 
     def saying(self, label: re.Pattern[str]) -> list[int]:
         return [column for column, header in enumerate(self.headers) if labels.says(header, label)]
 
-    def has_prose(self, column: int) -> bool:
-        return any(len(_cell(row, column)) >= _SHORTEST_PROSE for _, row in self.rows)
-
     def essay_columns(self) -> list[int]:
         """The likeliest first. More than one means that the teacher has to choose."""
         (longest, most), *others = self.amounts.most_common()
-        rivals = [column for column, amount in others if amount >= _RIVAL_SHARE * most]
-        if not self.has_prose(longest):
-            return self.saying(labels.ESSAY)[:1] or [longest]
-        found = [longest, *filter(self.has_prose, rivals)]
-        return [column for column in found if column in self.saying(labels.ESSAY)] or found
+        labelled = self.saying(labels.ESSAY)
+        if longest not in self.prose:
+            return labelled[:1] or [longest]
+        found = [longest, *(rival for rival, amount in others if amount >= _RIVAL_SHARE * most and rival in self.prose)]
+        return [column for column in found if column in labelled] or found
 
     def proposal(self) -> Columns:
         essay = self.essay_columns()[0]
@@ -105,7 +103,7 @@ def _sheets(tables: list[Table]) -> list[_Sheet]:
     sheets = [sheet for sheet in map(_sheet, tables) if sheet.rows]
     if not sheets:
         raise no_text()
-    with_prose = [sheet for sheet in sheets if sheet.has_prose(sheet.essay_columns()[0])]
+    with_prose = [sheet for sheet in sheets if sheet.essay_columns()[0] in sheet.prose]
     # Beside a sheet of answers, one with a single column and no header is the teacher's notes.
     answers = [sheet for sheet in with_prose if len(sheet.amounts) > 1 or sheet.saying(labels.ESSAY)]
     return answers or with_prose or [max(sheets, key=lambda sheet: sheet.amounts.total())]
@@ -121,7 +119,8 @@ def _sheet(table: Table) -> _Sheet:
     cells = {(column, cell) for _, row in answers for column, cell in enumerate(row) if cell}
     for column, cell in sorted(cells, key=itemgetter(0)):
         amounts[column] += len(cell)
-    return _Sheet(table.name, headers, answers, amounts)
+    prose = {column for column, cell in cells if len(cell) >= _SHORTEST_PROSE}
+    return _Sheet(table.name, headers, answers, amounts, prose)
 
 
 def _first_answer(rows: list[list[str]]) -> int:

@@ -3,7 +3,14 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from detector_app.documents.limits import MAX_CELLS, MAX_RECORDS, MAX_RECORDS_BYTES, MAX_ROWS, check_limit
+from detector_app.documents.limits import (
+    MAX_CELLS,
+    MAX_FILLED_CELLS,
+    MAX_RECORDS,
+    MAX_RECORDS_BYTES,
+    MAX_ROWS,
+    check_limit,
+)
 from detector_app.documents.plain import with_line_feeds
 
 
@@ -17,14 +24,15 @@ class Table:
 
 def tables_of(sheets: Iterable[tuple[str, Iterable[Sequence[object]]]]) -> list[Table]:
     """From each sheet's name and rows. The limits hold for all of them together."""
-    tables, records, cells, characters = [], 0, 0, 0
+    tables, records, cells, filled_cells, characters = [], 0, 0, 0, 0
     for name, rows in sheets:
         tables.append(Table(name, []))
         for number, row in enumerate(rows, 1):
             check_limit(number, MAX_ROWS)
-            if row.count("") < len(row):
+            if filled := len(row) - row.count(""):
                 check_limit(records := records + 1, MAX_RECORDS)
                 check_limit(cells := cells + len(row), MAX_CELLS)
+                check_limit(filled_cells := filled_cells + filled, MAX_FILLED_CELLS)
                 texts = list(map(_text, row))
                 check_limit(characters := characters + sum(map(len, texts)), MAX_RECORDS_BYTES)
                 if any(texts):

@@ -55,7 +55,7 @@ _LAYOUT: tuple[tuple[str, _Replacement], ...] = (
 
 @dataclass(frozen=True, eq=False)
 class Normalised:
-    """A text, with the place in the original of each of its characters."""
+    """A text, with the place in the original of each of its characters. An added space has an empty place."""
 
     text: str
     starts: NDArray[np.int32]
@@ -75,11 +75,9 @@ class Normalised:
             starts += [self.starts[done:start], self.starts[start : start + 1].repeat(len(new))]
             ends += [self.ends[done:start], self.ends[end - 1 : end].repeat(len(new))]
             done = end
-        return Normalised(
-            "".join([*pieces, self.text[done:]]),
-            np.concatenate([*starts, self.starts[done:]]),
-            np.concatenate([*ends, self.ends[done:]]),
-        )
+        new_starts, new_ends = np.concatenate([*starts, self.starts[done:]]), np.concatenate([*ends, self.ends[done:]])
+        # A space that is put in where markup was taken out would end before it starts.
+        return Normalised("".join([*pieces, self.text[done:]]), new_starts, np.maximum(new_starts, new_ends))
 
 
 @dataclass(frozen=True)

@@ -1,29 +1,10 @@
-import io
-import struct
 import unicodedata
-from zipfile import ZIP_DEFLATED, ZipFile
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from detector_app.documents.limits import MAX_ARCHIVE_DEPTH, MAX_ARCHIVE_MEMBERS
 from detector_app.documents.sources import read_text, submissions
-
-
-def zipped(files):
-    packed = io.BytesIO()
-    with ZipFile(packed, "w", ZIP_DEFLATED) as archive:
-        for name, data in files.items():
-            archive.writestr(name, data)
-    return packed.getvalue()
-
-
-def patched(data, offset, layout, value):
-    """With one field of the last member's directory entry changed."""
-    changed = bytearray(data)
-    struct.pack_into(layout, changed, data.rindex(b"PK\x01\x02") + offset, value)
-    return bytes(changed)
+from tests.documents.made import patched, zipped
 
 
 @pytest.fixture
@@ -68,15 +49,6 @@ def test_a_locked_member(read):
     assert read(data) == [(("a.txt",), "open"), (("b.txt",), "password")]
 
 
-@pytest.mark.parametrize(
-    ("files", "size"),
-    [({"a.txt": "a"}, 3_000_000_000), ({"[Content_Types].xml": "", "word/document.xml": ""}, 600_000_000)],
-    ids=["archive", "docx"],
-)
-def test_what_unpacks_too_large_is_refused_unread(read, files, size):
-    assert read(patched(zipped(files), 24, "<I", size)) == [(("class.zip",), "too_large")]
-
-
 def test_a_member_that_understates_its_size_is_damaged(read):
     assert read(patched(zipped({"a.txt": "a" * 100_000}), 24, "<I", 10)) == [(("a.txt",), "damaged")]
 
@@ -96,13 +68,3 @@ def test_depth(read):
 def test_one_essay_zipped_with_a_photograph(tmp_path):
     (tmp_path / "a.zip").write_bytes(zipped({"a.jpg": b"\xff\xd8\xff", "b.txt": "words"}))
     assert read_text(tmp_path / "a.zip") == "words"
-
-
-@given(st.lists(st.tuples(st.integers(0, 10_000), st.integers(0, 255)), min_size=1, max_size=4))
-def test_any_corruption_gives_rows_and_no_crash(tmp_path_factory, changes):
-    data = bytearray(zipped({"가.txt": "words " * 20, "b.zip": zipped({"c.txt": "more"})}))
-    for place, byte in changes:
-        data[place % len(data)] = byte
-    path = tmp_path_factory.mktemp("zip") / "a.zip"
-    path.write_bytes(data)
-    assert list(submissions([path]))

@@ -5,8 +5,10 @@ import psutil
 import pytest
 
 from detector_app.cancel import Cancelled, CancelToken
-from detector_app.documents.isolation import ReaderProcess
+from detector_app.documents.isolation import ReaderProcess, shared_reader
 from detector_app.documents.kinds import Kind
+from detector_app.documents.sheets import propose_columns
+from detector_app.documents.sources import read_text
 from detector_app.errors import AppError
 
 PAGE = b"<p>words</p>"
@@ -70,3 +72,27 @@ assert "words" in read_text(pathlib.Path(sys.argv[1]))
 """
     done = subprocess.run([sys.executable, "-W", "error", "-c", script, tmp_path / name], capture_output=True)
     assert (done.returncode, done.stderr) == (0, b"")
+
+
+@pytest.mark.parametrize("read", [read_text, propose_columns])
+def test_cancel_reaches_a_stuck_reader(tmp_path, read):
+    (tmp_path / "a.csv").write_text("essay\nwords\n")
+    assert read(tmp_path / "a.csv")
+    process = shared_reader().process
+    psutil.Process(process.pid).suspend()
+
+    def cancel_once_asked():
+        if shared_reader()._turn.locked():
+            raise Cancelled
+
+    with pytest.raises(Cancelled):
+        read(tmp_path / "a.csv", WhileWaiting(cancel_once_asked))
+    assert process.returncode is not None
+
+
+def test_a_reader_that_has_grown_large_is_not_kept(reader):
+    process = psutil.Process(reader.process.pid)
+    reader.memory = 1.9 * sum(one.memory_info().rss for one in (process, *process.children()))
+    process.suspend()
+    assert reader.read(Kind.HTML, PAGE, WhileWaiting(process.resume)) == "words\n"
+    assert reader.process is None

@@ -9,6 +9,7 @@ from office_oxide import XlsxWriter
 from detector_app.documents.sheets import Columns, propose_columns
 from detector_app.documents.sources import read_text, submissions
 from detector_app.errors import AppError
+from tests.documents.made import xlsx
 
 KOREAN = ["타임스탬프", "이메일 주소", "학번", "이름", "잔반을 줄일 방법을, 근거와 함께 쓰시오."]
 ENGLISH = ["Timestamp", "Username", "Student ID", "What is your name?", "Argue, with reasons, for a later bell. " * 8]
@@ -92,6 +93,11 @@ def test_every_worksheet_with_essays_is_read(tmp_path):
         ('name,essay\nAl,"Never closed\nBo,"Mine."\n', [("", "", "bad_quotes")]),
         ("name,essay\nAl,One, two\nBo,Mine.\n", [(":2", "Al", "bad_row"), (":3", "Bo", "Mine.")]),
         ("essay\nOne, two\nThree, four\n", [(":2", "", "One, two"), (":3", "", "Three, four")]),
+        pytest.param(
+            f"name,essay{',' * 16_382}\n" + f"Al,Mine.{',' * 16_382}\n" * 40,
+            [(f":{row}", "Al", "Mine.") for row in range(2, 42)],
+            id="wide",
+        ),
         ("name,essay\n", [("", "", "no_text")]),
         ("", [("", "", "no_text")]),
     ],
@@ -107,3 +113,9 @@ def test_any_punctuation_in_an_essay_survives(tmp_path_factory, middles, separat
     rows = [["name", "essay"], *(["Al", essay] for essay in essays)]
     path = write_csv(tmp_path_factory.mktemp("sheet") / "a.csv", rows, separator, "utf-8-sig")
     assert [text for _, _, text in read(path)] == essays
+
+
+def test_empty_rows_and_columns_before_a_worksheets_table_keep_their_numbers(tmp_path):
+    (tmp_path / "a.xlsx").write_bytes(xlsx({"C3": "Name", "D3": "Essay", "C5": "Al", "D5": ESSAYS[0]}))
+    assert propose_columns(tmp_path / "a.xlsx") == (["A", "B", "Name", "Essay"], Columns(2, 3))
+    assert read(tmp_path / "a.xlsx") == [(":5", "Al", ESSAYS[0])]

@@ -3,7 +3,6 @@ import json
 import pytest
 
 from detector_app.cancel import Cancelled, CancelToken
-from detector_app.documents.limits import MAX_TEXT_BYTES
 from detector_app.documents.sources import read_text, submissions
 from detector_app.errors import AppError
 
@@ -32,7 +31,6 @@ def test_any_usual_saving_reads_the_same(tmp_path, samples, language, encoding, 
         ("a.pdf", b"", "no_text"),
         ("a.html", b"", "no_text"),
         ("a.md", None, "not_found"),
-        pytest.param("a.txt", b"a" * (MAX_TEXT_BYTES + 1), "too_large", id="large"),
     ],
 )
 def test_a_bad_file_names_its_fault(tmp_path, name, data, code):

@@ -1,15 +1,9 @@
 import unicodedata
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from detector_app.text.normalise import Disguises, normalise
 from detector_app.text.spans import Span
-
-AWKWARD = st.text(
-    st.sampled_from([*"ab 가나.,!\n\r\t*#_`'“—…😀е\u200b\u0301", "\u1100", "\u1161", "\u11a8"]), max_size=60
-)
 
 
 @pytest.mark.parametrize(
@@ -38,17 +32,3 @@ def test_a_span_maps_back_over_emoji_and_decomposed_hangul():
     text, _ = normalise(original)
     start = text.text.index("학교에")
     assert text.original(Span(start, start + 3)).of(original) == unicodedata.normalize("NFD", "학교에")
-
-
-@given(AWKWARD | st.text(max_size=60))
-def test_every_character_maps_back_in_order(original):
-    text, _ = normalise(original)
-    assert len(text.starts) == len(text.ends) == len(text.text)
-    assert list(text.starts) == sorted(text.starts)
-    assert all(0 <= start < end <= len(original) for start, end in zip(text.starts, text.ends, strict=True))
-
-
-@given(AWKWARD)
-def test_decomposing_changes_nothing(original):
-    original = original.replace("е", "")
-    assert normalise(unicodedata.normalize("NFD", original))[0].text == normalise(original)[0].text

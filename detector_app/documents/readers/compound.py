@@ -4,6 +4,7 @@ import json
 from typing import Any
 
 import office_oxide
+from hwpx.errors import Hwp5Error
 from hwpx.hwp5.cfb import CompoundFile
 
 from detector_app.documents.content import Content
@@ -11,12 +12,20 @@ from detector_app.documents.readers.hangul import read_hwp
 from detector_app.errors import AppError
 
 _QUOTATION_INDENT = 360  # Twips. The reader gives no style names, but a quotation is set in from both margins.
+_CODES = {
+    **dict.fromkeys(("hwp5-password", "hwp5-distribution", "hwp5-drm"), "password"),
+    "hwp5-limit-exceeded": "too_large",
+    "hwp5-version-unsupported": "unsupported",
+}
 
 
 def read_compound(data: bytes) -> Content:
-    file = CompoundFile(data)
-    if file.has_stream("FileHeader"):
-        return read_hwp(data)
+    try:
+        file = CompoundFile(data)
+        if file.has_stream("FileHeader"):
+            return read_hwp(data)
+    except Hwp5Error as error:
+        raise AppError(_CODES.get(error.code, "damaged")) from error
     if file.has_stream("WordDocument"):
         return _read_doc(data)
     raise AppError("password" if file.has_stream("EncryptedPackage") else "unsupported")

@@ -6,7 +6,6 @@ from typing import Any
 
 from detector_app.documents.content import Content
 from detector_app.documents.readers.package import parse_xml, xml_parts
-from detector_app.errors import AppError
 
 _SECTION = re.compile(r"Contents/section(\d+)\.xml")
 _QUOTATION_STYLE = re.compile(r"(?i)인용|quot")
@@ -16,21 +15,14 @@ _SPACING = {"tab": " ", "nbspace": " ", "fwspace": " ", "linebreak": "\n", "hyph
 
 def read_hwp(data: bytes) -> Content:
     """The steps of the library's `convert` that make the text: the whole would also unpack every picture."""
-    from hwpx.errors import Hwp5Error
     from hwpx.hwp5.docinfo import decode_docinfo
     from hwpx.hwp5.header_xml import build_header
     from hwpx.hwp5.reader import read_hwp5
     from hwpx.hwp5.section_xml import ConversionReport, build_section
 
-    try:
-        file = read_hwp5(data)
-        header = build_header(decode_docinfo(file.docinfo), len(file.sections))
-        return _read(header, (build_section(section, ConversionReport()) for section in file.sections))
-    except Hwp5Error as error:
-        if error.code in ("hwp5-password", "hwp5-distribution", "hwp5-drm"):
-            raise AppError("password") from error
-        codes = {"hwp5-limit-exceeded": "too_large", "hwp5-version-unsupported": "unsupported"}
-        raise AppError(codes.get(error.code, "damaged")) from error
+    file = read_hwp5(data)
+    header = build_header(decode_docinfo(file.docinfo), len(file.sections))
+    return _read(header, (build_section(section, ConversionReport()) for section in file.sections))
 
 
 def read_hwpx(data: bytes) -> Content:
@@ -41,7 +33,8 @@ def read_hwpx(data: bytes) -> Content:
 
 def read_hwpml(data: bytes) -> Content:
     walk = _Walk(set())
-    walk.visit(parse_xml(data).find("BODY"), [])
+    for body in parse_xml(data).iterfind("BODY"):
+        walk.visit(body, [])
     return walk.content
 
 
