@@ -127,7 +127,8 @@ class Reply:
     headers: Mapping[str, str] = field(default_factory=dict)
 
 
-Handler = Callable[[Received], Reply | str]
+Handler = Callable[[Received], Reply | str | Iterator[bytes]]
+"""A string is a completion. Bytes go on the wire as they are, and then the connection is closed."""
 
 
 def completion(content: object, finish_reason: str = "stop", **message: object) -> Reply:
@@ -163,7 +164,7 @@ def echoing(request: Received) -> Reply | str:
 
 
 class ScriptedServer(ThreadingHTTPServer):
-    """A context manager that records `requests`. `handler` may be swapped; a string is a completion."""
+    """A context manager that records `requests`. `handler` may be swapped."""
 
     request_queue_size = 64
 
@@ -181,6 +182,12 @@ class ScriptedServer(ThreadingHTTPServer):
         self.holding.set()
         self.release.wait(PATIENCE)
         return competent(request)
+
+    def drip(self, start: bytes, drop: bytes = b" ", seconds: float = 0.02) -> Iterator[bytes]:
+        """A reply that never ends."""
+        yield start
+        while not self.release.wait(seconds):
+            yield drop
 
     def __enter__(self) -> "ScriptedServer":
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
@@ -200,16 +207,20 @@ class _Exchange(BaseHTTPRequestHandler):
         request = Received(self.path, {name.lower(): value for name, value in self.headers.items()}, body)
         self.server.requests.append(request)
         reply = self.server.handler(request)
-        if isinstance(reply, str):
-            reply = completion(reply)
+        with suppress(ConnectionError):  # The client may have given up.
+            if isinstance(reply, Iterator):
+                self.wfile.writelines(reply)
+            else:
+                self._send(completion(reply) if isinstance(reply, str) else reply)
+
+    def _send(self, reply: Reply) -> None:
         payload = reply.body if isinstance(reply.body, bytes) else json.dumps(reply.body).encode()
         headers = {"content-type": "application/json", "content-length": str(len(payload)), **reply.headers}
-        with suppress(ConnectionError):  # The client may have given up.
-            self.send_response(reply.status)
-            for name, value in headers.items():
-                self.send_header(name, value)
-            self.end_headers()
-            self.wfile.write(payload)
+        self.send_response(reply.status)
+        for name, value in headers.items():
+            self.send_header(name, value)
+        self.end_headers()
+        self.wfile.write(payload)
 
     do_GET = do_POST
 

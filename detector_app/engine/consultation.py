@@ -1,10 +1,9 @@
 """The endpoint's part of a check, run beside the local work."""
 
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
-from types import TracebackType
 from typing import Self
 
+from detector_app.background import in_background, result_of
 from detector_app.cancel import CancelToken
 from detector_app.engine.result import EndpointReport, Progress, Stage
 from detector_app.llm import outgoing, prompts
@@ -38,21 +37,16 @@ class Consultation:
     def __init__(self, client: LlmClient, sent: outgoing.Outgoing) -> None:
         self._stop = CancelToken()
         self._progress = Progress(Stage.ENDPOINT, 0, sent.request_count)
-        self._pool = ThreadPoolExecutor(1)
-        self._future = self._pool.submit(self._ask, client, sent)
+        self._future = in_background(lambda: self._ask(client, sent))
 
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, kind: object, error: object, traceback: TracebackType | None) -> None:
+    def __exit__(self, *failure: object) -> None:
         self._stop.cancel()
-        self._pool.shutdown()
 
     def report(self, cancel: CancelToken, progress: Callable[[Progress], None]) -> EndpointReport:
-        while wait([self._future], timeout=0.1).not_done:
-            cancel.check()
-            progress(self._progress)
-        return self._future.result()
+        return result_of(self._future, cancel, lambda: progress(self._progress))
 
     def _ask(self, client: LlmClient, sent: outgoing.Outgoing) -> EndpointReport:
         model = client.endpoint.model

@@ -1,10 +1,8 @@
 """Requests made a few at a time, which Cancel need not wait for."""
 
-import threading
 from collections.abc import Callable, Sequence
-from contextlib import suppress
-from queue import Empty, SimpleQueue
 
+from detector_app.background import in_background, result_of
 from detector_app.cancel import Cancelled, CancelToken
 from detector_app.llm.client import LlmClient
 from detector_app.llm.endpoint import ERROR_CODES, EndpointError
@@ -12,7 +10,6 @@ from detector_app.llm.prompts import Request
 from detector_app.llm.replies import answer_in
 
 CONCURRENCY = 4
-_POLL_SECONDS = 0.05
 
 
 class _Stop(CancelToken):
@@ -58,35 +55,23 @@ class Batch:
             self._asked.append(request)
         return None
 
-    def run(self, jobs: Sequence[Callable[[], None]], progress: Callable[[int], None] | None = None) -> None:
+    def run(self, jobs: Sequence[Callable[[], None]], progress: Callable[[int], None] = lambda done: None) -> None:
         """Block until the jobs are done. `progress` hears the number of finished steps on this thread."""
-        waiting: SimpleQueue[Callable[[], None]] = SimpleQueue()
-        ended: SimpleQueue[Exception | None] = SimpleQueue()
-        for job in jobs:
-            waiting.put(job)
-        # Not an executor: the interpreter joins those at exit, and would wait for a server that hangs.
-        for _ in range(CONCURRENCY):
-            threading.Thread(target=_work, args=(waiting, ended), name="endpoint", daemon=True).start()
-        running, reported = CONCURRENCY, None
+        waiting = iter(jobs)
+        reported = None
+
+        def work() -> None:
+            for job in waiting:
+                job()
+
+        def report() -> None:
+            nonlocal reported
+            if (done := len(self._asked)) != reported:
+                progress(reported := done)
+
         try:
-            while running:
-                with suppress(Empty):
-                    if failure := ended.get(timeout=_POLL_SECONDS):
-                        raise failure
-                    running -= 1
-                self._cancel.check()
-                if progress and (done := len(self._asked)) != reported:
-                    progress(done)
-                    reported = done
+            for worker in [in_background(work) for _ in range(CONCURRENCY)]:
+                result_of(worker, self._cancel, report)
+            report()
         finally:
             self._stop.cancel()
-
-
-def _work(waiting: SimpleQueue[Callable[[], None]], ended: SimpleQueue[Exception | None]) -> None:
-    try:
-        while True:
-            waiting.get_nowait()()
-    except Empty:
-        ended.put(None)
-    except Exception as failure:
-        ended.put(failure)

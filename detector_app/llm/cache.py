@@ -10,10 +10,12 @@ from contextlib import closing, suppress
 from pathlib import Path
 from weakref import WeakValueDictionary
 
+from detector_app.files import files_set_aside, set_aside, writing
 from detector_app.llm.endpoint import Endpoint
 from detector_app.llm.prompts import Messages
 
 _VERSION = 1
+_WAIT_SECONDS = 0.2  # For another copy of the app. Each request waits twice, and in turn.
 _log = logging.getLogger(__name__)
 
 
@@ -35,7 +37,7 @@ class ReplyCache:
             clearings = self._clearings
         with turn:
             with self._lock:
-                rows = self._execute("SELECT reply FROM replies WHERE key = ?", key)
+                rows = self._execute("SELECT reply FROM replies WHERE key = ? AND typeof(reply) = 'text'", key)
             if rows:
                 return rows[0][0]
             reply = send()
@@ -45,11 +47,11 @@ class ReplyCache:
             return reply
 
     def clear(self) -> None:
-        """Overwrite the replies and remove the file. Replies still on their way are not stored."""
+        """Overwrite the replies and remove the file, and any damaged one. Replies still on their way are not stored."""
         with self._lock:
             self._clearings += 1
-            for path in (self._path, self._path.with_name(f"{self._path.name}-journal")):
-                with suppress(FileNotFoundError):
+            for path in (self._path, Path(f"{self._path}-journal"), *files_set_aside(self._path)):
+                with writing(path), suppress(FileNotFoundError):
                     with path.open("r+b") as file:
                         file.write(bytes(path.stat().st_size))
                     path.unlink()
@@ -57,8 +59,9 @@ class ReplyCache:
     def _execute(self, statement: str, *values: str) -> list[tuple[str]]:
         try:
             self._path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            self._path.touch(mode=0o600)
-            with closing(sqlite3.connect(self._path, isolation_level=None)) as database:
+            if not self._path.exists():
+                self._path.touch(mode=0o600)
+            with closing(sqlite3.connect(self._path, _WAIT_SECONDS, isolation_level=None)) as database:
                 (version,) = database.execute("PRAGMA user_version").fetchone()
                 if version == 0:
                     database.execute("CREATE TABLE IF NOT EXISTS replies (key TEXT PRIMARY KEY, reply TEXT)")
@@ -68,5 +71,5 @@ class ReplyCache:
             _log.warning("The reply cache cannot be used: %s", type(error).__name__)
             if getattr(error, "sqlite_errorcode", None) in (sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_CORRUPT):
                 with suppress(OSError):
-                    self._path.unlink()
+                    set_aside(self._path)
             return []

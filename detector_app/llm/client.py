@@ -7,6 +7,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
+from detector_app.background import in_background, result_of
 from detector_app.cancel import CancelToken
 from detector_app.llm.cache import ReplyCache
 from detector_app.llm.endpoint import Endpoint, EndpointError
@@ -39,9 +40,9 @@ class LlmClient:
         ask = partial(self._ask, messages, max_tokens, cancel or CancelToken())
         return self._cache.fetch(self.endpoint, messages, ask) if self._cache else ask()
 
-    def list_models(self) -> list[str]:
+    def list_models(self, cancel: CancelToken) -> list[str]:
         """Never cached, so it also shows whether the address and the key work now."""
-        match self._connect().models():
+        match result_of(in_background(lambda: self._connect().models(cancel)), cancel):
             case {"data": list(models)}:
                 names = (model.get("id") for model in models if isinstance(model, dict))
                 return sorted({name.removeprefix("models/") for name in names if isinstance(name, str)})
@@ -52,7 +53,7 @@ class LlmClient:
     def _ask(self, messages: Messages, max_tokens: int, cancel: CancelToken) -> str:
         if not self.endpoint.model.strip():
             raise EndpointError("endpoint_model")
-        had_room_to_think = self._thinks
+        had_room_to_think = self._thinks or "max_tokens" in self._rejected
         completion = self._send(messages, max_tokens, cancel)
         # A token is at least a byte, so a shorter reply that hit the limit spent it on thinking.
         if completion.cut_off and len(completion.text.encode()) < max_tokens and not had_room_to_think:
@@ -64,18 +65,21 @@ class LlmClient:
         transport = self._connect()
         from detector_app.llm.transport import ParameterRejected
 
+        rejected = set(self._rejected)
         while True:  # Ends, since a rejected parameter is not sent again.
             try:
                 start = time.perf_counter()
-                body = transport.chat(self._parameters(messages, max_tokens), cancel)
+                body = transport.chat(self._parameters(messages, max_tokens, rejected), cancel)
+            except ParameterRejected as parameter:
+                rejected.add(parameter.name)
+            else:
+                self._rejected |= rejected  # Only now: an error may just be quoting an essay about temperature.
                 self.meter(messages, read_usage(body, time.perf_counter() - start))
                 return read_completion(body)
-            except ParameterRejected as rejected:
-                self._thinks |= rejected.name == "max_tokens"
-                self._rejected.add(rejected.name)
 
-    def _parameters(self, messages: Messages, max_tokens: int) -> dict[str, Any]:
-        limit = "max_completion_tokens" if "max_tokens" in self._rejected else "max_tokens"
+    def _parameters(self, messages: Messages, max_tokens: int, rejected: set[str]) -> dict[str, Any]:
+        reasons = "max_tokens" in rejected
+        limit = "max_completion_tokens" if reasons else "max_tokens"
         parameters = {
             "model": self.endpoint.model.strip(),
             "messages": [
@@ -83,9 +87,9 @@ class LlmClient:
                 {"role": "user", "content": messages.user},
             ],
             "temperature": 0,
-            limit: max_tokens + (_THINKING_TOKENS if self._thinks else 0),
+            limit: max_tokens + (_THINKING_TOKENS if self._thinks or reasons else 0),
         }
-        return {name: value for name, value in parameters.items() if name not in self._rejected}
+        return {name: value for name, value in parameters.items() if name not in rejected}
 
     def _connect(self) -> "Transport":
         with self._lock:

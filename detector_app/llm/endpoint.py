@@ -12,11 +12,12 @@ FINAL_CODES = (
     "endpoint_quota",
     "endpoint_model",
     "endpoint_address",
+    "endpoint_web_page",
     "endpoint_unreachable",
     "endpoint_rate_limit",
     "endpoint_timeout",
 )
-ERROR_CODES = (*FINAL_CODES, "endpoint_refused", "endpoint_cut_off", "endpoint_bad_reply")
+ERROR_CODES = (*FINAL_CODES, "endpoint_off_task", "endpoint_refused", "endpoint_cut_off", "endpoint_bad_reply")
 
 
 class EndpointError(AppError):

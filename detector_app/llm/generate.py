@@ -10,6 +10,7 @@ from detector_app.llm.batch import Batch
 from detector_app.llm.client import LlmClient
 from detector_app.llm.endpoint import EndpointError
 from detector_app.llm.outgoing import Outgoing
+from detector_app.llm.replies import is_rewrite
 
 
 @dataclass(frozen=True)
@@ -45,10 +46,18 @@ def generate(
     rewrites: list[Rewrite | None] = [None] * len(outgoing.passages)
     assignment = outgoing.assignment or None
     continuation = reference = None
+    off_task = False
+
+    def rewrite(source: str | None) -> str | None:
+        nonlocal off_task
+        text = batch.ask(prompts.rewrite(language, source) if source and not off_task else None)
+        if source and text and not is_rewrite(text, source):
+            off_task = True
+        return text
 
     def regenerate(index: int, source: str) -> None:
-        first = batch.ask(prompts.rewrite(language, source) if source.strip() else None)
-        second = batch.ask(prompts.rewrite(language, first) if first else None)
+        first = rewrite(source if source.strip() else None)
+        second = rewrite(first)
         if first and second:
             rewrites[index] = Rewrite(source, first, second)
 
@@ -66,5 +75,8 @@ def generate(
         # The longest job goes first, so that it does not end alone.
         jobs: list[Callable[[], None]] = [answer_assignment, continue_opening, *regenerations]
         batch.run(jobs, lambda done: progress(done, outgoing.request_count))
+    if off_task:  # The model may be following orders in the essay, so nothing that it wrote about it is evidence.
+        error = batch.error if batch.error and batch.error.final else EndpointError("endpoint_off_task")
+        return Generations((None,) * len(rewrites), None, outgoing.assignment or None, False, None, error)
     inferred = assignment is not None and not outgoing.assignment
     return Generations(tuple(rewrites), continuation, assignment, inferred, reference, batch.error)

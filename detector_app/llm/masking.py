@@ -2,13 +2,14 @@
 
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 
 import regex
 
 from detector_app.llm import name_lists as lists
 from detector_app.llm.conventions import Conventions, Place
 from detector_app.llm.identity import CLASS_NUMBER, NUMBER_LABEL, STUDENT_NUMBER
-from detector_app.llm.writer import find_writer, respellings
+from detector_app.llm.writer import find_writer, name_key, respellings
 
 NAME, NUMBER, EMAIL, PHONE = "[NAME]", "[NUMBER]", "[EMAIL]", "[PHONE]"
 
@@ -30,6 +31,9 @@ _AS_KOREAN_WORD = ("(?<![가-힣])", rf"(?:{lists.KOREAN_PARTICLES}){{0,3}}(?![�
 _AS_LATIN_WORD = (r"(?<![\p{Latin}\[])|(?<=\[)(?!NAME|NUMBER|EMAIL|PHONE)", r"(?!\p{Latin})")
 _AS_NUMBER = (r"(?<!\d[.,]?)", r"(?![.,]?\d)")
 
+_Placeholders = dict[str, tuple[str, Place]]
+"""By written form: what replaces it, and where."""
+
 
 class Masker:
     """Learns who wrote `raw_text`, then masks them in any text, however its lines have been joined."""
@@ -37,9 +41,9 @@ class Masker:
     def __init__(self, raw_text: str, names: Sequence[str] = ()) -> None:
         text = plain(raw_text)
         writer = find_writer(text)
-        known = [*sorted(writer.names), *map(plain, names)]
-        if writer.conventions:
-            known += sorted(set(respellings(known, text)))
+        own = sorted(writer.names)
+        roster_forms, roster_keys = _roster(tuple(names), writer.conventions)
+        respelt = set(respellings(roster_keys | set(map(name_key, own)), text)) if writer.conventions else ()
         # A language's own shapes go first, since the general ones would take a part of them.
         self._shapes = [
             _EMAIL_SHAPE,
@@ -47,11 +51,12 @@ class Masker:
             *((pattern, PHONE) for language in writer.conventions for pattern in language.phones),
             *_BY_SHAPE,
         ]
-        self._forms = dict.fromkeys(writer.numbers, (NUMBER, _AS_NUMBER))
-        for name in known:
-            self._forms |= dict.fromkeys(regex.findall(r"\d{5,20}", name), (NUMBER, _AS_NUMBER))
-            mentions = _mentions_of(name[:_LONGEST_NAME], writer.conventions)
-            self._forms |= {form: (NAME, place) for form, place in mentions}
+        self._forms = {
+            **dict.fromkeys(writer.numbers, (NUMBER, _AS_NUMBER)),
+            **_placeholders(own, writer.conventions),
+            **roster_forms,
+            **_placeholders(sorted(respelt), writer.conventions),
+        }
         self._lengths = sorted({len(form) for form in self._forms}, reverse=True)
         self._starts = {form[:2] for form in self._forms}
 
@@ -86,7 +91,23 @@ def plain(text: str) -> str:
     text = regex.sub(r"[\p{Default_Ignorable_Code_Point}\p{Cs}]", "", regex.sub(r"[\p{Zs}\u3164]", " ", text))
     text = regex.sub(r"[！-～]", lambda match: unicodedata.normalize("NFKC", match[0]), text)
     text = regex.sub("\u0e4d([\u0e48-\u0e4b]?)\u0e32", "\\1\u0e33", text)  # Thai's sara am, typed in two parts.
+    text = regex.sub(r"(\p{M}{30})\p{M}+", r"\1", text)  # NFC sorts a pile of accents in quadratic time.
     return unicodedata.normalize("NFC", text)
+
+
+@lru_cache(8)
+def _roster(names: tuple[str, ...], conventions: tuple[Conventions, ...]) -> tuple[_Placeholders, set[str]]:
+    """Its forms and its keys, worked out once for a class."""
+    spelt = list(map(plain, names))
+    return _placeholders(spelt, conventions), set(map(name_key, spelt))
+
+
+def _placeholders(names: Iterable[str], conventions: Sequence[Conventions]) -> _Placeholders:
+    forms: _Placeholders = {}
+    for name in names:
+        forms |= dict.fromkeys(regex.findall(r"\d{5,20}", name), (NUMBER, _AS_NUMBER))
+        forms |= {form: (NAME, place) for form, place in _mentions_of(name[:_LONGEST_NAME], conventions)}
+    return forms
 
 
 def _mentions_of(name: str, conventions: Sequence[Conventions]) -> Iterable[tuple[str, Place]]:

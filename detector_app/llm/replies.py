@@ -46,6 +46,10 @@ _REFUSAL = re.compile(
 _CLOSING_QUOTE = {'"': '"', "“": "”"}
 _OPENING_LENGTH = 40
 _SAME_OPENING = 70
+_LONGEST_REPLY = 20_000  # Characters: four times the longest that is asked for. Not every server keeps to its limit.
+_REWRITE_LENGTHS = (0.4, 3)  # Those that the profiles were fitted on are from 0.69 to 1.15 of their source.
+_LEAST_SHARED = 0.1  # They share 0.32 or more with it, and unrelated passages about 0.03.
+_RUN_BYTES = 6
 
 
 @dataclass(frozen=True)
@@ -59,7 +63,7 @@ class Completion:
     def usable_text(self) -> str:
         if self.refused:
             raise EndpointError("endpoint_refused")
-        if self.cut_off:
+        if self.cut_off or len(self.text) > _LONGEST_REPLY:
             raise EndpointError("endpoint_cut_off")
         if not self.text:
             raise EndpointError("endpoint_bad_reply")
@@ -80,7 +84,8 @@ def read_completion(body: object) -> Completion:
         case {"choices": [{"finish_reason": "content_filter" | "refusal"}, *_]}:
             return Completion("", refused=True, cut_off=False)
         case {"choices": [{"message": dict(message)} as choice, *_]}:
-            text = _THINK_END.split(_text_of(message.get("content")))[-1]
+            content = message.get("content")
+            text = _THINK_END.split("".join(map(_text_of, content if isinstance(content, list) else [content])))[-1]
             text, *unclosed_thinking = _THINK_START.split(text)
             return Completion(
                 text.encode(errors="replace").decode().strip(),
@@ -112,12 +117,23 @@ def answer_in(reply: str, source: str) -> str:
     return text
 
 
-def _text_of(content: object) -> str:
-    match content:
+def is_rewrite(text: str, source: str) -> bool:
+    """However free, a rewrite is about as long as its source and shares some of its wording (Dice's coefficient)."""
+    shortest, longest = (share * len(source) for share in _REWRITE_LENGTHS)
+    new, old = _runs(text), _runs(source)
+    return shortest <= len(text) <= longest and 2 * len(new & old) >= _LEAST_SHARED * (len(new) + len(old))
+
+
+def _runs(text: str) -> set[bytes]:
+    """Of bytes, so that a run holds about as much in Hangul as in Latin letters."""
+    data = " ".join(text.lower().split()).encode()
+    return {data[start : start + _RUN_BYTES] for start in range(len(data) - _RUN_BYTES + 1)}
+
+
+def _text_of(part: object) -> str:
+    match part:
         case str(text) | {"type": "text", "text": str(text)}:
             return text
-        case list(parts):
-            return "".join(map(_text_of, parts))
     return ""
 
 

@@ -1,6 +1,6 @@
 """Finds who wrote an essay, by the Korean and English signs and by those of each language that it uses."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator
 from dataclasses import dataclass
 
 import regex
@@ -54,9 +54,8 @@ def name_key(name: str) -> str:
     return " ".join(unaccented(name).lower().split())
 
 
-def respellings(names: Sequence[str], text: str) -> Iterator[str]:
-    """`names` as `text` has them, whatever their accents and spaces."""
-    keys = {name_key(name) for name in names}
+def respellings(keys: Container[str], text: str) -> Iterator[str]:
+    """The names with these keys as `text` has them, whatever their accents and spaces."""
     run = rf"(?<!\p{{L}})(?P<word>{CAPITALISED})(?:\s{{1,3}}(?P<word>{CAPITALISED})){{1,{_MOST_WORDS - 1}}}"
     for match in regex.finditer(run, text, overlapped=True):
         starts = (text[match.start() : end] for end in match.ends("word")[1:])

@@ -1,4 +1,5 @@
 import sqlite3
+import subprocess
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -7,9 +8,11 @@ from dataclasses import replace
 
 import pytest
 
+from detector_app.files import files_set_aside
 from detector_app.llm.cache import ReplyCache
 from detector_app.llm.endpoint import Endpoint
 from detector_app.llm.prompts import Messages
+from tests.limits import disk_of, read_only
 
 ENDPOINT = Endpoint("http://localhost/v1", "m", "secret")
 ASK = Messages("orders", "private essay")
@@ -59,10 +62,41 @@ def test_identical_requests_are_sent_once(cache):
     assert len(sent) == 1
 
 
-def test_a_damaged_file_is_replaced(path):
-    path.parent.mkdir()
-    path.write_bytes(b"not a database" * 100)
-    assert fetch(path, "first") == fetch(path, "second") == "first"
+@pytest.mark.parametrize("kept", [0, 100], ids=["header", "pages"])
+def test_a_damaged_file_is_kept_aside_until_the_replies_are_cleared(path, kept):
+    fetch(path, "old")
+    damaged = path.read_bytes()[:kept].ljust(path.stat().st_size, b"?")
+    for _ in range(2):
+        path.write_bytes(damaged)
+        assert fetch(path, "first") == fetch(path, "second") == "first"
+    assert [aside.read_bytes() for aside in files_set_aside(path)] == [damaged] * 2
+    ReplyCache(path).clear()
+    assert not list(path.parent.iterdir())
+
+
+def test_a_lock_by_another_copy_costs_a_request_and_no_reply(path):
+    fetch(path, "old")
+    with closing(sqlite3.connect(path, isolation_level=None)) as other:
+        other.execute("BEGIN EXCLUSIVE")
+        assert fetch(path, "new") == "new"
+    assert fetch(path, "new") == "old"
+
+
+@pytest.mark.parametrize("fault", ["full", "read-only"])
+def test_a_cache_that_cannot_grow_still_answers(path, fault):
+    fetch(path, "old")
+    before = path.read_bytes()
+    script = f"""
+import pathlib, sys
+from detector_app.llm.cache import Endpoint, Messages, ReplyCache
+cache = ReplyCache(pathlib.Path(sys.argv[1]))
+for messages in ({ASK!r}, Messages("a", "b"), Messages("a", "b")):
+    print(cache.fetch({ENDPOINT!r}, messages, lambda: "new" * 9000)[:3])
+"""
+    limit = disk_of(len(before)) if fault == "full" else read_only(path.parent)
+    done = subprocess.run([*limit, sys.executable, "-c", script, path], capture_output=True, text=True, check=True)
+    assert done.stdout.split() == ["old", "new", "new"]
+    assert [file.read_bytes() for file in path.parent.iterdir()] == [before]
 
 
 def test_a_newer_version_is_left_alone(path):

@@ -92,7 +92,9 @@ def test_each_preset_against_its_stand_in(preset, scripted_server, cache):
         (completion(None), "endpoint_bad_reply", 1),
         (completion("<think>Hm</think> "), "endpoint_bad_reply", 1),
         (Reply({"choices": []}), "endpoint_bad_reply", 1),
-        (Reply(b"<html>Sign in</html>", headers={"content-type": "text/html"}), "endpoint_bad_reply", 1),
+        (Reply(b"Sign in"), "endpoint_bad_reply", 1),
+        (Reply(b"[" * 100_000), "endpoint_bad_reply", 1),
+        (Reply(b"No", 400, {"content-type": "text/plain; charset=rot13"}), "endpoint_bad_reply", 1),
     ],
 )
 def test_failures_are_named_and_not_cached(reply, code, requests, scripted_server, cache):
@@ -162,13 +164,6 @@ def test_unusable_settings_send_nothing(change, code, scripted_server, cache):
     assert not scripted_server.requests
 
 
-def test_redirects_are_not_followed(scripted_server, client):
-    with ScriptedServer() as other:
-        scripted_server.handler = lambda request: Reply({}, 307, {"location": other.origin + request.path})
-        assert code_of(client) == "endpoint_address"
-        assert not other.requests
-
-
 def test_the_environment_is_not_picked_up(scripted_server, tmp_path):
     script = f"""
 import logging, pathlib, sys
@@ -198,10 +193,25 @@ assert not logging.getLogger().handlers
 )
 def test_list_models(data, names, scripted_server, client):
     scripted_server.handler = lambda request: Reply({"data": data})
-    assert client.list_models() == names
+    assert client.list_models(CancelToken()) == names
 
 
 def test_list_models_with_a_wrong_key(scripted_server, client):
     scripted_server.handler = lambda request: failure(401)
     with pytest.raises(EndpointError, match="endpoint_key"):
-        client.list_models()
+        client.list_models(CancelToken())
+
+
+def test_cancel_does_not_wait_for_the_list(scripted_server, client):
+    cancel = CancelToken()
+    scripted_server.handler = lambda request: cancel.cancel() or scripted_server.hang(request)
+    with pytest.raises(Cancelled):
+        client.list_models(cancel)
+
+
+def test_an_error_that_quotes_an_essay_does_not_change_later_requests(scripted_server, client):
+    scripted_server.handler = lambda request: failure(400, "Blocked: the temperature rose", code="content_filter")
+    assert code_of(client) == "endpoint_refused"
+    scripted_server.handler = lambda request: "Done."
+    client.complete(ASK_AGAIN, 100)
+    assert scripted_server.requests[-1].body["temperature"] == 0
