@@ -71,7 +71,9 @@ def stored_scores() -> dict[str, float]:
 def run_checks(models: ModelFolder, cancel: CancelToken, expected: Mapping[str, float]) -> Iterator[Check]:
     """A part that fails does not stop the others. Whatever the settings, the standard profiles are used."""
     engine = Engine(models)
-    specs = [spec for spec in MODELS.values() if spec.required or models.find(spec)]
+    specs = [
+        spec for spec in MODELS.values() if spec.required or models.find(spec) or models.manifest_path(spec).exists()
+    ]
     parts: dict[str, Callable[[], _Finding]] = {
         **{f"model {spec.key}": partial(_model, models, spec, expected) for spec in specs},
         **{f"sample {language}": partial(_sample, engine, language, cancel, expected) for language in LANGUAGES},
@@ -115,10 +117,21 @@ def report(checks: list[Check]) -> str:
 def _model(models: ModelFolder, spec: ModelSpec, expected: Mapping[str, float]) -> _Finding:
     found = models.find(spec)
     if found is None:
-        return Status.FAILED, "not installed", ()
+        status = Status.FAILED if spec.required else Status.NOTE
+        return status, f"not installed, or not whole: {_mending(spec, spec.required and not can_convert())}", ()
     tolerance = _COSINE_TOLERANCE if spec.kind is Kind.EMBEDDER else _DROP_TOLERANCE
-    score = Score(f"probe:{found.manifest.fingerprint}", probe(models.load(spec)), tolerance)
+    try:
+        models.verified(spec)  # It may have been loaded long ago.
+        score = Score(f"probe:{found.manifest.fingerprint}", probe(models.load(spec)), tolerance)
+    except AppError:
+        return Status.FAILED, f"damaged: {_mending(spec, found.bundled)}", ()
     return _compared("bundled" if found.bundled else "the user's", (score,), expected)
+
+
+def _mending(spec: ModelSpec, bundled: bool) -> str:
+    if bundled:
+        return "run the installer again"
+    return f"run `essaylens models install {spec.key}`" if can_convert() else "import its pack again"
 
 
 def _sample(engine: Engine, language: str, cancel: CancelToken, expected: Mapping[str, float]) -> _Finding:

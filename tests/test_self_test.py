@@ -69,7 +69,10 @@ def test_a_broken_installation_exits_with_1_and_names_no_path(models_with_kobart
     assert main(["self-test", "--json", "--record", str(root / "scores.json")]) == 1
     report = json.loads(capsys.readouterr().out)
     details = {check["name"]: check["detail"] for check in report["checks"] if check["status"] == "failed"}
-    assert (details["model kobart"], details["model xlm-r"]) == ("model_damaged", "not installed")
+    assert (details["model kobart"], details["model xlm-r"]) == (
+        "damaged: run `essaylens models install kobart`",
+        "not installed, or not whole: run `essaylens models install xlm-r`",
+    )
     assert (details["sample ko"], details["store"]) == ("models_missing", "NotADirectoryError")
     assert not report["passed"]
     assert "김선생" not in str(report)

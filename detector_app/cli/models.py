@@ -1,9 +1,9 @@
 """`essaylens models`."""
 
-import sys
 from pathlib import Path
 
 from detector_app.cancel import CancelToken
+from detector_app.cli.terminal import tell
 from detector_app.models.install import InstallProgress, Report, install_from_folder, install_models
 from detector_app.models.installed import ModelFolder
 from detector_app.models.packs import import_pack, write_pack
@@ -21,7 +21,7 @@ def _reporter(say: Wording) -> Report:
         nonlocal last
         line = install_words(say, step) + (f" {10 * step.done // step.total * 10}%" if step.total else "")
         if line != last:
-            print(last := line, file=sys.stderr)
+            tell(last := line)
 
     return report
 
@@ -34,19 +34,19 @@ def install(say: Wording, model: str | None = None, source: Path | None = None) 
         for error in install_models(folder, CancelToken(), report, [MODELS[model]] if model else DEFAULT_MODELS):
             if model:
                 raise error
-            print(say("setup.skipped", model=error.detail), file=sys.stderr)
+            tell(say("setup.skipped", model=error.detail))
     if not folder.missing():
-        print(say("setup.done"), file=sys.stderr)
+        tell(say("setup.done"))
 
 
 def pack(say: Wording, model: str, file: Path) -> None:
     write_pack(ModelFolder(models_dir()), MODELS[model], file, CancelToken(), _reporter(say))
-    print(say("packs.written", file=file), file=sys.stderr)
+    tell(say("packs.written", file=file))
 
 
 def unpack(say: Wording, file: Path) -> None:
     spec = import_pack(ModelFolder(models_dir()), file, CancelToken(), _reporter(say))
-    print(say("packs.imported", model=spec.name), file=sys.stderr)
+    tell(say("packs.imported", model=spec.name))
 
 
 def ready_models(say: Wording) -> ModelFolder:

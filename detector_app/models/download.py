@@ -1,12 +1,13 @@
 """Fetches a model's files from the Hugging Face hub, going on from where an earlier try stopped."""
 
-import hashlib
 import ssl
 from collections.abc import Callable
+from contextlib import closing
 from http import HTTPStatus
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from detector_app.background import in_background, result_of
 from detector_app.cancel import CancelToken
 from detector_app.errors import AppError
 from detector_app.models.registry import Kind, ModelSpec
@@ -24,11 +25,6 @@ _EMBEDDER_FILES = (
 _CHUNK = 1 << 18
 
 Progress = Callable[[int, int], None]
-
-
-def file_sha256(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def download(spec: ModelSpec, folder: Path, cancel: CancelToken, progress: Progress) -> None:
@@ -64,7 +60,8 @@ def _fetch(client: "httpx2.Client", url: str, path: Path, cancel: CancelToken, p
     # The last byte is asked for again, so that the range is valid even when all of them have arrived.
     done = max(part.stat().st_size - 1, 0) if part.exists() else 0
     headers = {"Range": f"bytes={done}-", "Accept-Encoding": "identity"} if done else {}
-    with client.stream("GET", url, headers=headers) as response:
+    request = client.build_request("GET", url, headers=headers)
+    with closing(result_of(in_background(lambda: client.send(request, stream=True)), cancel)) as response:
         if response.status_code in (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN, HTTPStatus.NOT_FOUND):
             return False
         response.raise_for_status()
@@ -73,8 +70,8 @@ def _fetch(client: "httpx2.Client", url: str, path: Path, cancel: CancelToken, p
         total = done + int(response.headers.get("Content-Length", 0))
         with part.open("ab") as file:
             file.truncate(done)
-            for chunk in response.iter_bytes(_CHUNK):
-                cancel.check()
+            chunks = response.iter_bytes(_CHUNK)
+            while chunk := result_of(in_background(lambda: next(chunks, b"")), cancel):
                 done += file.write(chunk)
                 progress(done, max(done, total))
     part.replace(path)

@@ -4,12 +4,13 @@ import threading
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import cast
+from typing import Any, cast
 
 from pydantic import BaseModel, ValidationError
 
 from detector_app.errors import AppError
-from detector_app.models.inference import Embedder, EncoderScorer, Model, Scorer, build_model
+from detector_app.models.inference import Embedder, EncoderScorer, Floats, Model, Scorer, build_model
+from detector_app.models.integrity import Stamp, crc32_of, stamp_of
 from detector_app.models.registry import (
     DEFAULT_MODELS,
     EMBEDDERS,
@@ -33,17 +34,20 @@ class Manifest(BaseModel, frozen=True):
 
     weights_sha256: str
     export_version: int
+    graph_version: int = 1
     revision: str | None
     """None for a model from the user's own folder."""
     export_error: float
     file_sizes: dict[str, int]
+    file_crc32: dict[str, int] = {}
 
     @property
     def fingerprint(self) -> str:
         return f"{self.weights_sha256[:16]}-{self.export_version}"
 
     def is_current(self, spec: ModelSpec) -> bool:
-        return self.export_version == EXPORT_VERSION and self.revision in (None, spec.revision)
+        versions = (self.export_version, self.graph_version) == (EXPORT_VERSION, spec.graph_version)
+        return versions and self.revision in (None, spec.revision)
 
 
 @dataclass(frozen=True)
@@ -53,6 +57,27 @@ class Export:
     manifest: Manifest
     path: Path
     bundled: bool
+    stamp: Stamp
+
+    @classmethod
+    def at(cls, path: Path, manifest: Manifest, bundled: bool = False) -> "Export":
+        return cls(manifest, path, bundled, stamp_of(path, manifest.file_sizes))
+
+    def is_whole(self) -> bool:
+        return all(size == self.manifest.file_sizes[name] for name, (size, *_) in self.stamp.items())
+
+    def is_untouched(self) -> bool:
+        """Since it was found."""
+        with suppress(OSError):
+            return stamp_of(self.path, self.stamp) == self.stamp
+        return False
+
+    def is_sound(self) -> bool:
+        """Reads every byte."""
+        sums = self.manifest.file_crc32
+        with suppress(OSError):
+            return all(crc32_of(self.path / name) == sums[name] for name in self.stamp if name in sums)
+        return False
 
 
 class ModelFolder:
@@ -61,7 +86,8 @@ class ModelFolder:
     def __init__(self, root: Path) -> None:
         self.root = root
         self._lock = threading.Lock()
-        self._loaded: dict[Path, Model] = {}
+        self._loaded: dict[str, tuple[Export, Model]] = {}
+        self._damaged: list[Export] = []
 
     def manifest_path(self, spec: ModelSpec) -> Path:
         return self.root / f"{spec.key}.json"
@@ -70,14 +96,13 @@ class ModelFolder:
         return self.root / spec.key / manifest.fingerprint
 
     def find(self, spec: ModelSpec) -> Export | None:
-        """None unless the model is installed, whole and current."""
+        """None unless the model is installed, whole, current and not known to be damaged."""
         for folder in (self, ModelFolder(bundled_models_dir())):
             with suppress(OSError, ValidationError):
                 manifest = Manifest.model_validate_json(folder.manifest_path(spec).read_bytes())
-                path = folder.export_path(spec, manifest)
-                whole = all((path / name).stat().st_size == size for name, size in manifest.file_sizes.items())
-                if whole and manifest.is_current(spec):
-                    return Export(manifest, path, bundled=folder is not self)
+                found = Export.at(folder.export_path(spec, manifest), manifest, bundled=folder is not self)
+                if found.is_whole() and manifest.is_current(spec) and found not in self._damaged:
+                    return found
         return None
 
     def manifest(self, spec: ModelSpec) -> Manifest | None:
@@ -102,21 +127,41 @@ class ModelFolder:
     def release(self) -> None:
         """Forgets every model but XLM-R, which all checks need. The others load again when they are wanted."""
         with self._lock:
-            self._loaded = {path: model for path, model in self._loaded.items() if model.spec is XLMR}
+            self._loaded = {key: loaded for key, loaded in self._loaded.items() if key == XLMR.key}
 
-    def load(self, spec: ModelSpec) -> Model:
+    def verified(self, spec: ModelSpec) -> Export:
+        """A model that is found damaged counts as absent from then on, so that it can be installed again."""
         found = self.find(spec)
         if found is None:
             raise AppError("models_missing", spec.name)
+        if not found.is_sound():
+            self._damaged.append(found)
+            self._loaded.pop(spec.key, None)
+            raise AppError("model_damaged", str(found.path))
+        return found
+
+    def load(self, spec: ModelSpec) -> Model:
         with self._lock:
-            if found.path not in self._loaded:
-                self._loaded[found.path] = open_model(spec, found.manifest, found.path)
-            return self._loaded[found.path]
+            loaded = self._loaded.get(spec.key)
+            if loaded is None or loaded[0] != self.find(spec):
+                self._loaded.pop(spec.key, None)
+                found = self.verified(spec)
+                loaded = self._loaded[spec.key] = found, open_model(spec, found)
+            return loaded[1]
 
 
-def open_model(spec: ModelSpec, manifest: Manifest, path: Path) -> Model:
+def open_model(spec: ModelSpec, export: Export) -> Model:
+    path, sessions = export.path, Sessions(export.path)
+
+    def run(graph: str, *inputs: Any) -> Floats:
+        # The weights are mapped: a changed file would change the scores, and a shortened one end the process.
+        if not export.is_untouched():
+            raise AppError("model_damaged", str(path))
+        return sessions(graph, *inputs)
+
     try:
-        return build_model(spec, manifest.fingerprint, (path / "tokenizer.json").read_text("utf-8"), Sessions(path))
+        tokenizer = (path / "tokenizer.json").read_bytes().decode()  # `read_text` holds the GIL three times as long.
+        return build_model(spec, export.manifest.fingerprint, tokenizer, run)
     except MemoryError:
         raise
     except Exception as error:  # The tokenizer's errors have no narrower class.

@@ -2,9 +2,8 @@
 
 import hashlib
 import math
-import tempfile
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
 from typing import IO
@@ -16,8 +15,9 @@ from pydantic import BaseModel
 
 from detector_app.cancel import CancelToken
 from detector_app.errors import AppError
+from detector_app.files import writing
 from detector_app.models.install import InstallProgress, Report, Stage, publish, sole_installer
-from detector_app.models.installed import Manifest, ModelFolder, open_model
+from detector_app.models.installed import Export, Manifest, ModelFolder, open_model
 from detector_app.models.probe import probe
 from detector_app.models.registry import MODELS, ModelSpec
 
@@ -47,24 +47,21 @@ class _Index(_Versioned, frozen=True):
 
 def write_pack(folder: ModelFolder, spec: ModelSpec, file: Path, cancel: CancelToken, report: Report) -> None:
     """Replaces no file but an earlier pack."""
-    found = folder.find(spec)
-    if found is None:
-        raise AppError("models_missing", spec.name)
+    found = folder.verified(spec)
     count = _counter(spec, "pack", found.manifest, cancel, report)
-    try:
+    draft = Path(f"{file}.essaylens-part")  # Always the same, so that the next try replaces what a crash left.
+    with writing(file), ExitStack() as afterwards:
+        afterwards.callback(draft.unlink, missing_ok=True)
         if file.exists() and not _is_pack(file):
             raise AppError("pack_over_file", str(file))
-        with tempfile.TemporaryDirectory(dir=file.parent) as scratch:
-            draft, hashes = Path(scratch, "pack"), {}
-            with ZipFile(draft, "w") as archive:
-                for name in found.manifest.file_sizes:
-                    with (found.path / name).open("rb") as source, archive.open(name, "w") as member:
-                        hashes[name] = _copy(iter(partial(source.read, _CHUNK), b""), member, count)
-                index = _Index(format=_FORMAT, model=spec.key, manifest=found.manifest, sha256=hashes)
-                archive.writestr(_INDEX, index.model_dump_json(indent=1))
-            draft.replace(file)
-    except OSError as error:
-        raise AppError("cannot_write", str(file)) from error
+        with ZipFile(draft, "w") as archive:
+            hashes = {}
+            for name in found.manifest.file_sizes:
+                with (found.path / name).open("rb") as source, archive.open(name, "w") as member:
+                    hashes[name] = _copy(iter(partial(source.read, _CHUNK), b""), member, count)
+            index = _Index(format=_FORMAT, model=spec.key, manifest=found.manifest, sha256=hashes)
+            archive.writestr(_INDEX, index.model_dump_json(indent=1))
+        draft.replace(file)
 
 
 def import_pack(folder: ModelFolder, file: Path, cancel: CancelToken, report: Report) -> ModelSpec:
@@ -83,7 +80,7 @@ def import_pack(folder: ModelFolder, file: Path, cancel: CancelToken, report: Re
                 with (staging / name).open("wb") as target:
                     if _copy(_chunks(archive, name), target, count) != index.sha256[name] or target.tell() != size:
                         raise AppError("pack_damaged")
-            if not _runs(spec, manifest, staging):
+            if not _runs(spec, Export.at(staging, manifest)):
                 raise AppError("pack_damaged")
             cancel.check()
             return manifest
@@ -141,10 +138,10 @@ def _copy(chunks: Iterator[bytes], target: IO[bytes], count: Count) -> str:
     return digest.hexdigest()
 
 
-def _runs(spec: ModelSpec, manifest: Manifest, path: Path) -> bool:
+def _runs(spec: ModelSpec, export: Export) -> bool:
     """No error is passed on: its traceback would keep the files open, and Windows could not remove them."""
     try:
-        return math.isfinite(probe(open_model(spec, manifest, path)))
+        return export.is_sound() and math.isfinite(probe(open_model(spec, export)))
     except Exception:
         return False
 

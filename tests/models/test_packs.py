@@ -3,9 +3,13 @@
 import hashlib
 import json
 import sys
+import zlib
+from contextlib import suppress
 from zipfile import ZIP_BZIP2, ZIP_DEFLATED, ZIP_STORED, ZipFile
 
 import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
 
 from detector_app.cancel import Cancelled, CancelToken
 from detector_app.cli.main import main
@@ -52,6 +56,7 @@ def listed(name, data=b"x"):
     def change(index, files):
         files[name] = data
         index["manifest"]["file_sizes"][name] = len(data)
+        index["manifest"]["file_crc32"][name] = zlib.crc32(data)
         index["sha256"][name] = hashlib.sha256(data).hexdigest()
 
     return change
@@ -79,6 +84,7 @@ BAD = {
     "longer": ("pack_damaged", lambda index, files: files.update({"score.data": files["score.data"] + b"x"})),
     "absent": ("pack_damaged", lambda index, files: files.pop("score.onnx")),
     "unhashed": ("pack_damaged", lambda index, files: index["sha256"].clear()),
+    "wrong checksum": ("pack_damaged", lambda index, files: index["manifest"]["file_crc32"].update({"score.data": 0})),
     "no graph": ("pack_damaged", listed("score.onnx")),
     "no tokenizer": ("pack_damaged", listed("tokenizer.json", b"{}")),
     "another model's": ("pack_damaged", lambda index, files: index.update(model="mpnet-english")),
@@ -106,6 +112,27 @@ def test_a_bad_pack_changes_nothing(pack, folder, tmp_path, fault, installed):
     with pytest.raises(AppError, match=code):
         import_pack(folder, pack, CancelToken(), quiet)
     assert contents(tmp_path) == before
+
+
+FIELDS = st.sampled_from(["format", "model", "sha256", "weights_sha256", "revision", "file_sizes", "file_crc32"])
+ATOMS = st.none() | st.integers() | st.floats() | st.text(max_size=5) | st.sampled_from(["score.data", "../x", "bart"])
+VALUES = ATOMS | st.dictionaries(st.sampled_from(["score.data", "pack.json", "../x", ""]), ATOMS)
+
+
+@settings(max_examples=60, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(st.tuples(FIELDS, VALUES) | st.lists(st.tuples(st.integers(-1500, 60), st.integers(0, 255)), max_size=4))
+def test_any_index_or_archive_is_refused_or_installs_the_same_model(pack, folder, models_with_kobart, change):
+    spoilt, data = pack.with_name("spoilt"), bytearray(pack.read_bytes())
+    for position, byte in change if isinstance(change, list) else ():
+        data[position] = byte
+    spoilt.write_bytes(data)
+    if isinstance(change, tuple):
+        rewrite(spoilt, lambda index, files: (index if change[0] in index else index["manifest"]).update([change]))
+    with suppress(AppError):
+        import_pack(folder, spoilt, CancelToken(), quiet)
+    if folder.manifest_path(KOBART).exists():
+        assert probe(folder.load(KOBART)) == probe(models_with_kobart.load(KOBART))
+    assert {path.name for path in folder.root.glob("*")} <= {"install.lock", "kobart", "kobart.json"}
 
 
 def test_only_listed_members_are_unpacked_and_only_by_bounded_methods(pack, folder, tmp_path):
