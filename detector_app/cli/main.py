@@ -1,21 +1,27 @@
 """Parses the command line, and runs the command or opens the window."""
 
+import errno
 import io
 import locale
 import os
 import pkgutil
 import sys
-from argparse import ArgumentParser
+from argparse import ArgumentParser, Namespace
+from contextlib import suppress
 from importlib import import_module
 from importlib.metadata import version
 
 from detector_app.cli import commands
 from detector_app.cli.terminal import tell
 from detector_app.errors import AppError
+from detector_app.files import clear_up_after_a_crash
 from detector_app.logs import start_log
 from detector_app.paths import bundled_models_dir
 from detector_app.settings import load_settings
 from detector_app.wording.catalogue import Wording
+
+_NO_ROOM = (errno.ENOSPC, errno.EFBIG)
+_CLOSED_PIPE = errno.EINVAL if os.name == "nt" else errno.EPIPE
 
 
 def _parser() -> ArgumentParser:
@@ -33,7 +39,15 @@ def _parser() -> ArgumentParser:
 
 
 def main(arguments: list[str] | None = None) -> int:
-    options = _parser().parse_args(arguments)
+    try:
+        return _run(_parser().parse_args(arguments))
+    except KeyboardInterrupt:
+        return 130
+    finally:
+        _let_go_of_output()
+
+
+def _run(options: Namespace) -> int:
     if options.command is None:
         from detector_app.gui.app import main as open_window
 
@@ -42,12 +56,15 @@ def main(arguments: list[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
     start_log()
+    clear_up_after_a_crash()
     settings, problem = load_settings()
     say = Wording(locale.getlocale()[0] or "" if settings.language == "system" else settings.language)
     try:
         if problem:
             tell(say.error(problem))
-        return int(options.run(options, settings, say))
+        status = int(options.run(options, settings, say))
+        sys.stdout.flush()
+        return status
     except AppError as error:
         tell(say.error(error))
         return 1
@@ -58,10 +75,23 @@ def main(arguments: list[str] | None = None) -> int:
         return 1
     except KeyboardInterrupt:
         tell(say("stage.cancelled"))
-        return 130
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        raise
+    except OSError as error:
+        if error.errno in _NO_ROOM:
+            with suppress(OSError):  # It may be on the same disk.
+                tell(say.error(AppError("output_full")))
+        elif error.errno != _CLOSED_PIPE or error.filename:
+            raise
         return 1
+
+
+def _let_go_of_output() -> None:
+    """Or Python would try again at exit to write what cannot be written, and complain."""
+    for stream in filter(None, (sys.stdout, sys.stderr)):
+        try:
+            stream.flush()
+        except OSError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 if __name__ == "__main__":  # How the installers start it.

@@ -1,6 +1,7 @@
 import json
 import os
 import shutil
+import signal
 import subprocess
 import sys
 
@@ -8,6 +9,10 @@ import pytest
 
 from detector_app.cli.main import main
 from detector_app.settings import Settings, save_settings
+from detector_app.wording.catalogue import Wording
+from tests.servers import PATIENCE
+
+COMMAND = [sys.executable, "-m", "detector_app.cli.main"]
 
 # Ends the process at any use of a socket, and reports which heavy libraries were imported.
 WATCHED = """
@@ -82,6 +87,32 @@ def test_the_endpoint_is_used_only_when_asked_and_nothing_secret_is_stored(essay
     assert endpoint.endpoint.base_url.encode() not in stored
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
+@pytest.mark.parametrize("language", ["en", "ko"])
+def test_a_full_disk_and_a_closed_pipe_give_no_traceback(essay, language):
+    save_settings(Settings(language=language))
+    command = [*COMMAND, "text", essay] if language == "en" else [*COMMAND, "scan", essay.with_name("gone"), "--json"]
+    buffered = os.environ | {"PYTHONUNBUFFERED": ""}
+    reading, closed = os.pipe()
+    os.close(reading)
+    for output, message in ((os.open("/dev/full", os.O_WRONLY), Wording(language)("error.output_full")), (closed, "")):
+        done = subprocess.run(command, stdout=output, stderr=subprocess.PIPE, text=True, env=buffered)
+        os.close(output)
+        assert (done.returncode, done.stderr.strip()) == (1, message)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs SIGINT")
+def test_ctrl_c_ends_a_scan_that_waits_for_the_endpoint(essay, endpoint):
+    endpoint.handler = endpoint.hang
+    heeding = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)"  # A background job ignores it.
+    command = [sys.executable, "-c", f"{heeding}; from detector_app.cli.main import main; exit(main())"]
+    with subprocess.Popen([*command, "scan", essay, "--use-endpoint"], stderr=subprocess.PIPE, text=True) as process:
+        assert endpoint.holding.wait(PATIENCE)
+        process.send_signal(signal.SIGINT)
+        assert process.communicate(timeout=PATIENCE / 2)[1].strip() == Wording("en")("stage.cancelled")
+    assert process.returncode == 130
+
+
 def test_use_endpoint_without_one_is_an_error(essay, capsys):
     assert main(["scan", str(essay), "--use-endpoint"]) == 1
     assert "ESSAYLENS_ENDPOINT" in capsys.readouterr().err
@@ -90,6 +121,6 @@ def test_use_endpoint_without_one_is_an_error(essay, capsys):
 def test_damaged_settings_are_kept_aside(essay, home, capsys):
     (home / "settings.json").write_text("{broken")
     assert main(["text", str(essay)]) == 0
-    (kept,) = home.glob("damaged-*/settings.json")
+    (kept,) = home.glob("settings.json.damaged-*")
     assert kept.read_text() == "{broken"
     assert str(kept) in capsys.readouterr().err
