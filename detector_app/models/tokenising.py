@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from tokenizers import Tokenizer
+from tokenizers.models import BPE
 
 Tokenise = Callable[[str], tuple[list[int], list[tuple[int, int]]]]
 """Gives a text's token ids, and each token's offsets."""
@@ -13,11 +14,30 @@ Tokenise = Callable[[str], tuple[list[int], list[tuple[int, int]]]]
 def load_tokeniser(tokenizer_json: str) -> Tokenise:
     # With a Python function to call, the parser lets the window's thread run between numbers.
     stored = json.loads(tokenizer_json, parse_float=lambda number: float(number))
-    return _Unigram(stored) if _Unigram.suits(stored) else whole_tokeniser(tokenizer_json)
+    if all(token["special"] for token in stored["added_tokens"]):
+        if _Unigram.suits(stored):
+            return _Unigram(stored)
+        if "merges" in stored["model"]:
+            return _tokeniser(_bpe(stored))
+    return whole_tokeniser(tokenizer_json)
 
 
 def whole_tokeniser(tokenizer_json: str) -> Tokenise:
-    tokenizer = Tokenizer.from_str(tokenizer_json)
+    return _tokeniser(Tokenizer.from_str(tokenizer_json))
+
+
+def _bpe(stored: dict[str, Any]) -> Tokenizer:
+    """The library would hold the GIL twice as long if it parsed the vocabulary too."""
+    model = stored["model"]
+    options = {name: value for name, value in model.items() if name != "type" and value is not None}
+    options["merges"] = [tuple(merge.split(" ") if isinstance(merge, str) else merge) for merge in model["merges"]]
+    steps = {**stored, "model": {**model, "vocab": {}, "merges": []}, "added_tokens": []}
+    tokenizer = Tokenizer.from_str(json.dumps(steps))
+    tokenizer.model = BPE(**options)
+    return tokenizer
+
+
+def _tokeniser(tokenizer: Tokenizer) -> Tokenise:
     tokenizer.no_truncation()
     tokenizer.no_padding()
     tokenizer.encode_special_tokens = True  # A student's "<mask>" is text.
@@ -42,7 +62,6 @@ class _Unigram:
             model.get("unk_id") is not None
             and not model.get("byte_fallback")
             and bool(stored["normalizer"] and stored["pre_tokenizer"])
-            and all(token["special"] for token in stored["added_tokens"])
         )
 
     def __init__(self, stored: dict[str, Any]) -> None:
