@@ -1,10 +1,12 @@
 """Start-up: missing streams, the log, and only then the window's imports."""
 
+import gc
 import os
 import sys
 from importlib import import_module
 from pathlib import Path
 
+from detector_app.files import clear_up_after_a_crash
 from detector_app.logs import log_unexpected, start_log
 
 
@@ -13,6 +15,7 @@ def main() -> int:
         if getattr(sys, name) is None:
             setattr(sys, name, Path(os.devnull).open("w"))  # noqa: SIM115
     start_log()
+    clear_up_after_a_crash()
     try:
         return _run()
     except Exception as error:
@@ -43,6 +46,9 @@ def _run() -> int:
         application.installTranslator(buttons_and_menus)
     Unexpected(window, window.say).install()
     window.show()
+    # The window's thread waits for the collector's every pass, and for the GIL at each call from Qt into Python.
+    gc.freeze()
+    sys.setswitchinterval(0.001)
     QTimer.singleShot(0, window.load_models)
     return application.exec()
 

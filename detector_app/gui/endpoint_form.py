@@ -1,13 +1,14 @@
 """Chooses and tests an endpoint."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QSizePolicy, QWidget
 
 from detector_app.cancel import CancelToken
 from detector_app.engine.service import Service
 from detector_app.gui.widgets import button, label, row
-from detector_app.gui.worker import Worker
+from detector_app.gui.worker import Post, Worker
 from detector_app.llm.client import LlmClient
 from detector_app.llm.echo import echo_check
 from detector_app.llm.endpoint import PRESETS, Endpoint
@@ -22,12 +23,14 @@ class EndpointForm(QWidget):
     def __init__(self, say: Wording, settings: Settings, service: Service) -> None:
         super().__init__()
         self._say, self._service = say, service
-        self.worker = Worker()
+        self.worker, self.key_reader = Worker(), Worker()
         self.worker.updated.connect(self._answered)
         self.provider, self.model = QComboBox(), QComboBox(editable=True)
         self.provider.addItems([say("settings.none"), *(preset.name for preset in PRESETS), say("settings.custom")])
         self.model.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.address, self.key = QLineEdit(), QLineEdit(echoMode=QLineEdit.EchoMode.Password)
+        self.key_reader.updated.connect(self.key.setText)
+        self.key.textChanged.connect(self.key_reader.cancel)
         self.status = label(say("settings.service_help"), "muted")
         self.status.setMinimumHeight(3 * self.fontMetrics().lineSpacing())
         self.worker.failed.connect(lambda error: self.status.setText(failure_words(say, error)))
@@ -51,6 +54,7 @@ class EndpointForm(QWidget):
         self._load_key()
         self.provider.currentIndexChanged.connect(self._provider_changed)
         self.address.textChanged.connect(self.key.clear)  # A key never follows the teacher to another address.
+        self.address.textChanged.connect(self.key_reader.cancel)
         self.address.editingFinished.connect(self._load_key)
         self.provider.currentIndexChanged.connect(self._load_key)
 
@@ -77,16 +81,21 @@ class EndpointForm(QWidget):
             field.setEnabled(index != _NONE)
 
     def _load_key(self) -> None:
-        if self.address.text().strip() and not self.key.text():
-            self.key.setText(self._service.keys.get(self.address.text()))
+        """A keyring can take seconds to answer."""
+        if (address := self.address.text().strip()) and not self.key.text():
+            self.key_reader.start(lambda cancel, post: post(self._service.keys.get(address)))
 
     def _ask(self, question: Callable[[LlmClient, CancelToken], object]) -> None:
-        client = LlmClient(self.endpoint(), None)  # A stored reply would pass a wrong key.
+        def job(cancel: CancelToken, post: Post) -> None:
+            endpoint = replace(typed, api_key=self._service.keys.get(typed.base_url)) if key_to_come else typed
+            post(question(LlmClient(endpoint, None), cancel))  # A stored reply would pass a wrong key.
+
+        typed, key_to_come = self.endpoint(), self.key_reader.busy
         self.status.setText(self._say("settings.testing"))
-        self.worker.start(lambda cancel, post: post(question(client, cancel)))
+        self.worker.start(job)
 
     def _list_models(self) -> None:
-        self._ask(lambda client, cancel: client.list_models())
+        self._ask(lambda client, cancel: client.list_models(cancel))
 
     def _test(self) -> None:
         self._ask(lambda client, cancel: all(echo_check(client, language, cancel) for language in ("ko", "en")))

@@ -26,7 +26,7 @@ class EssayPane(QWidget):
 
     def __init__(self, say: Wording) -> None:
         super().__init__()
-        self._say, self._opening = say, Path()
+        self._say, self._opening, self._sample_assignment = say, Path(), ""
         self.worker = Worker()
         self.worker.updated.connect(self._opened)
         self.worker.failed.connect(self._not_opened)
@@ -84,8 +84,9 @@ class EssayPane(QWidget):
     def load_sample(self, language: str) -> None:
         self.worker.cancel()
         sample = sample_essay(language)
-        self.assignment.replace_all(sample.assignment)
         self._load(sample.text, self._say("essay.sample_loaded"))
+        self.assignment.replace_all(sample.assignment)
+        self._sample_assignment = sample.assignment
 
     def select(self, span: Span) -> None:
         text, cursor = self.editor.toPlainText(), self.editor.textCursor()
@@ -112,5 +113,8 @@ class EssayPane(QWidget):
     def _changed(self) -> None:
         if self.sender() is self.editor:
             self.source.hide()
+            if self._sample_assignment and self.assignment.toPlainText() == self._sample_assignment:
+                self.assignment.replace_all("")  # It is not what the teacher's own students were asked.
+            self._sample_assignment = ""
         self.check_button.setEnabled(not self.editor.document().isEmpty())
         self.edited.emit()

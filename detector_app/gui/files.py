@@ -45,10 +45,14 @@ class Editor(QPlainTextEdit):
     def insertFromMimeData(self, source: QMimeData) -> None:
         if files := files_in(source):
             self.files_given.emit(files)
-        elif len(source.text()) > MAX_CHARACTERS:
-            self.refused.emit(AppError("too_large"))
+            return
+        text, cursor = source.text(), self.textCursor()
+        kept = self.document().characterCount() - 1 - (cursor.selectionEnd() - cursor.selectionStart())
+        if kept + len(text) > MAX_CHARACTERS:
+            self.refused.emit(AppError("too_large", "pasted"))
         else:
-            super().insertFromMimeData(source)
+            self.insertPlainText(text)  # Without any half of a surrogate pair, which Python would not count.
+            self.ensureCursorVisible()
 
     def replace_all(self, text: str) -> None:
         """As one edit, so that Undo brings back what was there."""

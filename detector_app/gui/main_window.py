@@ -1,7 +1,7 @@
 """Joins the two panes to the engine."""
 
-from collections.abc import Callable
-from dataclasses import replace
+import os
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
@@ -21,19 +21,38 @@ from detector_app.gui.essay_pane import EssayPane
 from detector_app.gui.files import files_in
 from detector_app.gui.help.menu import HelpButton
 from detector_app.gui.help.welcome import Welcome
-from detector_app.gui.models_dialog import ModelsDialog, ensure_models
+from detector_app.gui.models_dialog import ensure_models
 from detector_app.gui.result_pane import ResultPane
 from detector_app.gui.settings_dialog import SettingsDialog
 from detector_app.gui.theme import apply_theme
 from detector_app.gui.widgets import button, fit_screen, label, open_dialog, row, scrolling, show_progress, tell
-from detector_app.gui.worker import Worker
+from detector_app.gui.worker import Post, Worker, wait_for_jobs
 from detector_app.llm.endpoint import Endpoint
-from detector_app.paths import resource
+from detector_app.llm.outgoing import Outgoing
+from detector_app.paths import home_dir, resource
 from detector_app.samples import sample_essay
 from detector_app.scans.store import Store
 from detector_app.settings import load_settings, save_settings
 from detector_app.wording.catalogue import Wording
 from detector_app.wording.results import destination_words, failure_words
+
+
+@dataclass(frozen=True)
+class _Preview:
+    request: Request
+    endpoint: Endpoint
+    outgoing: Outgoing | None
+
+
+def _unwritable_home() -> AppError | None:
+    trial = home_dir() / f"trial-{os.getpid()}"
+    try:
+        home_dir().mkdir(mode=0o700, parents=True, exist_ok=True)
+        trial.mkdir(exist_ok=True)
+        trial.rmdir()
+    except OSError:
+        return AppError("home_unwritable", str(home_dir()))
+    return None
 
 
 class MainWindow(QWidget):
@@ -43,9 +62,10 @@ class MainWindow(QWidget):
         super().__init__(acceptDrops=True)
         self._engine, self._service = engine, Service()
         self._settings, problem = load_settings()
+        self._saved = self._settings
         language = self._settings.language
         self.say = Wording(QLocale.system().uiLanguages()[0] if language == "system" else language)
-        self._checked = ("", "")
+        self._checked, self._opener = ("", ""), Worker()
         self.worker, self.essay, self.results = Worker(), EssayPane(self.say), ResultPane(self.say)
         self.loader, self.welcome, self.help = Worker(), Welcome(self.say), HelpButton(self.say, engine.models)
         self.status, self._bar = label(role="muted", wrap=False), QProgressBar(textVisible=False)
@@ -55,8 +75,8 @@ class MainWindow(QWidget):
         self._connect()
         self._apply_settings()
         self._show_busy(False)
-        if problem:
-            self.show_failure(problem)
+        if problems := [self.say.error(found) for found in (problem, _unwritable_home()) if found]:
+            tell(self, "\n\n".join(problems))
 
     def _lay_out(self) -> None:
         say = self.say
@@ -70,8 +90,8 @@ class MainWindow(QWidget):
         panes.addWidget(self._right)
         panes.setSizes([4600, 7800])
         self._bar.setFixedWidth(120)
-        self._tagline = label(say("app.tagline"), "muted")
-        header = row(label(say("app.name"), "title", wrap=False), self._tagline, self.status, self._bar)
+        name, tagline = label(say("app.name"), "title", wrap=False), label(say("app.tagline"), "muted")
+        header = row(name, tagline, self.status, self._bar)
         header.setStretch(1, 1)
         header.setSpacing(12)
         header.addWidget(self.cancel_button)
@@ -87,9 +107,10 @@ class MainWindow(QWidget):
 
     def _connect(self) -> None:
         self.worker.updated.connect(self._updated)
-        self.worker.failed.connect(self.show_failure)
+        for worker in (self.worker, self.loader, self._opener):
+            worker.failed.connect(self.show_failure)
+        self._opener.busy_changed.connect(self.class_button.setDisabled)
         self.worker.busy_changed.connect(self._show_busy)
-        self.loader.failed.connect(self.show_failure)
         self.loader.busy_changed.connect(lambda busy: self.status.setText(self.say("stage.loading") if busy else ""))
         self.welcome.essay_wanted.connect(self._check_sample)
         self.welcome.class_wanted.connect(self._check_sample_class)
@@ -114,7 +135,7 @@ class MainWindow(QWidget):
         if self.ensure_models():
             request = Request(sample_essay(self.say.language).text)
 
-            def job(cancel: CancelToken, post: Callable[[object], None]) -> None:
+            def job(cancel: CancelToken, post: Post) -> None:
                 self._engine.check(request, cancel)
 
             self.loader.start(job)
@@ -123,14 +144,9 @@ class MainWindow(QWidget):
         if not self.ensure_models():
             return
         request = Request(*self.essay.content(), details=True)
-        endpoint = self.essay.use_endpoint.chosen()
-        outgoing = self._engine.preview(request) if endpoint else None
-        if endpoint and outgoing:
-            dialog = ConsentDialog(
-                self, self.say, destination_words(self.say, endpoint, request_count([outgoing])), [outgoing]
-            )
-            dialog.finished.connect(partial(self._consented, request, endpoint))
-            open_dialog(dialog)
+        if endpoint := self.essay.use_endpoint.chosen():
+            self.worker.start(lambda cancel, post: post(_Preview(request, endpoint, self._engine.preview(request))))
+            show_progress(self._bar, 0, 0)
         else:
             self._start(request, None)
 
@@ -141,10 +157,9 @@ class MainWindow(QWidget):
             self.results.show_result(self.results.result and self.results.result.abandoned())
 
     def open_class(self, paths: list[Path]) -> ClassDialog | None:
-        try:
-            store = Store.on_disk()
-        except AppError as error:
-            self.show_failure(error)
+        """Opening the stored scans checks their whole file, and waits for any other copy that is writing there."""
+        store = None if self._opener.busy else self._opener.value_of(Store.on_disk)
+        if store is None or not self.isVisible():
             return None
         dialog = ClassDialog(self, self.say, self._engine, self._service, store)
         dialog.settings_wanted.connect(self.open_settings)
@@ -155,10 +170,7 @@ class MainWindow(QWidget):
         return dialog
 
     def open_settings(self, over: QWidget | None = None) -> None:
-        def open_models() -> None:
-            open_dialog(ModelsDialog(dialog, self.say, self._engine.models))
-
-        dialog = SettingsDialog(over or self, self.say, self._settings, self._service, self._engine, open_models)
+        dialog = SettingsDialog(over or self, self.say, self._settings, self._service, self._engine)
         dialog.accepted.connect(partial(self._save_settings, dialog))
         dialog.rejected.connect(self._show_endpoint)
         open_dialog(dialog)
@@ -179,9 +191,9 @@ class MainWindow(QWidget):
         self.hide()
         for dialog in self.findChildren(QDialog):
             dialog.reject()
-        self.loader.cancel()
-        for worker in (self.worker, self.loader, self.essay.worker):
-            worker.close()
+        for worker in (self.worker, self.loader, self._opener, self.essay.worker):
+            worker.cancel()
+        wait_for_jobs()
 
     def _check_sample(self) -> None:
         self.essay.load_sample(self.say.language)
@@ -191,35 +203,51 @@ class MainWindow(QWidget):
         if dialog := self.open_class([]):
             dialog.check_sample()
 
-    def _consented(self, request: Request, endpoint: Endpoint, answer: int) -> None:
-        if answer:
-            self._start(request, endpoint if answer == SEND else None)
+    def _ask(self, preview: _Preview) -> None:
+        def answered(answer: int) -> None:
+            if answer:
+                self._start(preview.request, preview.endpoint if answer == SEND else None)
+
+        if preview.outgoing is None:
+            self._start(preview.request, None)
+            return
+        destination = destination_words(self.say, preview.endpoint, request_count([preview.outgoing]))
+        dialog = ConsentDialog(self, self.say, destination, [preview.outgoing])
+        dialog.finished.connect(answered)
+        open_dialog(dialog)
 
     def _start(self, request: Request, endpoint: Endpoint | None) -> None:
-        def job(cancel: CancelToken, post: Callable[[object], None]) -> None:
+        def job(cancel: CancelToken, post: Post) -> None:
             client = self._service.client(endpoint) if endpoint else None
             for result in self._engine.steps(replace(request, client=client), cancel, post):
                 post(result)
 
         self.loader.cancel()
-        self._right.setCurrentIndex(1)
-        self._checked = (request.text, request.assignment)
-        self.results.show_result(None)
-        self._mark_stale()
         self.worker.start(job)
+        self._checked = (request.text, request.assignment)
+        self._show_result(None)
+        self._right.setCurrentIndex(1)
 
-    def _updated(self, update: Progress | Result) -> None:
-        if isinstance(update, Progress):
-            self.status.setText(self.say(f"stage.{update.stage}"))
-            show_progress(self._bar, update.done, update.total)
-        else:
-            self.results.show_result(update)
-            self._mark_stale()
+    def _updated(self, update: Progress | Result | _Preview) -> None:
+        match update:
+            case Progress():
+                self.status.setText(self.say(f"stage.{update.stage}"))
+                show_progress(self._bar, update.done, update.total)
+            case Result():
+                self._show_result(update)
+            case _Preview():
+                self._ask(update)
+
+    def _show_result(self, result: Result | None) -> None:
+        self.results.show_result(result)
+        self._mark_stale()
 
     def _show_busy(self, busy: bool) -> None:
         self.status.clear()
         self._bar.setVisible(busy)
         self.cancel_button.setVisible(busy)
+        if self.results.result is None:
+            self._right.setCurrentIndex(0)
 
     def _mark_stale(self) -> None:
         self.results.stale.setVisible(self.results.result is not None and self.essay.content() != self._checked)
@@ -234,7 +262,11 @@ class MainWindow(QWidget):
         self._apply_settings()
         if not dialog.endpoint_form.store_key():
             tell(dialog.parentWidget() or self, self.say("settings.no_keyring"))
-        save_settings(self._settings)
+        try:
+            save_settings(self._settings, self._saved)
+            self._saved = self._settings
+        except AppError as error:
+            tell(dialog.parentWidget() or self, f"{self.say.error(error)} {self.say('settings.until_closed')}")
 
     def _apply_settings(self) -> None:
         self._engine.choose(self._settings)

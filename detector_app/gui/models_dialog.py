@@ -1,6 +1,5 @@
 """Installs the models, on the first run or from Settings, and makes and imports packs."""
 
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -8,7 +7,7 @@ from PySide6.QtWidgets import QDialog, QFileDialog, QGridLayout, QLabel, QProgre
 
 from detector_app.cancel import CancelToken
 from detector_app.gui.widgets import button, card, label, open_dialog, row, show_progress
-from detector_app.gui.worker import Job, Worker
+from detector_app.gui.worker import Job, Post, Worker
 from detector_app.models.install import InstallProgress, can_convert, install_from_folder, install_models
 from detector_app.models.installed import ModelFolder
 from detector_app.models.packs import SUFFIX, import_pack, write_pack
@@ -34,7 +33,7 @@ class ModelsDialog(QDialog):
         self.worker.updated.connect(self._updated)
         self.worker.failed.connect(lambda error: self.status.setText(failure_words(say, error)))
         self.worker.busy_changed.connect(self._refresh)
-        self.finished.connect(self.worker.close)
+        self.finished.connect(self.worker.cancel)
 
         self._table, self._downloading = card(), False
         self.states: dict[ModelSpec, QLabel] = {}
@@ -44,6 +43,8 @@ class ModelsDialog(QDialog):
         self._grid.setHorizontalSpacing(12)
         self.intro = label(say("setup.intro" if self._converts else "packs.intro"))
         self.status.setMinimumHeight(3 * self.fontMetrics().lineSpacing())
+        if missing := models.missing():
+            self.status.setText(self._what_is_needed(missing[0]))
         self.start_button = button(say("setup.start"), self._download, primary=True)
         self.import_button = button(say("packs.import"), self._pick_pack, primary=not self._converts)
         self.cancel_button = button(say("essay.cancel"), self._pause)
@@ -57,24 +58,29 @@ class ModelsDialog(QDialog):
         (self.start_button if self._converts else self.import_button).setFocus()
 
     def use_folder(self, spec: ModelSpec, source: Path) -> None:
-        def job(cancel: CancelToken, post: Callable[[object], None]) -> None:
+        def job(cancel: CancelToken, post: Post) -> None:
             install_from_folder(self._models, spec, source, cancel, post)
             post(self._say("packs.imported", model=spec.name))
 
         self._start(job)
 
     def use_pack(self, file: Path) -> None:
-        def job(cancel: CancelToken, post: Callable[[object], None]) -> None:
+        def job(cancel: CancelToken, post: Post) -> None:
             post(self._say("packs.imported", model=import_pack(self._models, file, cancel, post).name))
 
         self._start(job)
 
     def make_pack(self, spec: ModelSpec, file: Path) -> None:
-        def job(cancel: CancelToken, post: Callable[[object], None]) -> None:
+        def job(cancel: CancelToken, post: Post) -> None:
             write_pack(self._models, spec, file, cancel, post)
             post(self._say("packs.written", file=file))
 
         self._start(job)
+
+    def _what_is_needed(self, spec: ModelSpec) -> str:
+        if not self._converts:
+            return self._say("error.cannot_convert", detail=spec.name)
+        return self._say("setup.again" if (self._models.root / spec.key).exists() else "setup.first", model=spec.name)
 
     def _pick_folder(self, spec: ModelSpec) -> None:
         if name := QFileDialog.getExistingDirectory(self, spec.name):
@@ -90,7 +96,7 @@ class ModelsDialog(QDialog):
             self.make_pack(spec, Path(name))
 
     def _download(self) -> None:
-        def job(cancel: CancelToken, post: Callable[[object], None]) -> None:
+        def job(cancel: CancelToken, post: Post) -> None:
             skipped = install_models(self._models, cancel, post)
             post(" ".join([self._say("setup.done"), *(self._say("setup.skipped", model=e.detail) for e in skipped)]))
 

@@ -8,6 +8,9 @@ from detector_app.gui.theme import colours
 
 
 class PassagesView(TextView):
+    def subject(self, result: Result) -> object:
+        return result.essay, result.verdict.flagged
+
     def content(self, result: Result) -> tuple[str, Iterable[Run]]:
         flagged = [(span, look(colours().machine_tint, underline=True)) for span in result.highlights]
         left_out = [(span, look(colours().window, colours().muted)) for span in result.essay.left_out]

@@ -40,6 +40,7 @@ class Plot(QWidget):
         self.column = QVBoxLayout(self)
         self.column.addWidget(self.caption)
         self.column.addWidget(self.canvas, 1)
+        self.column.addStretch()
 
     def step(self, by: int) -> None:
         """Chooses the next point, or the one before."""

@@ -7,13 +7,14 @@ from detector_app.gui.text_view import Run, TextView, look, marked
 from detector_app.gui.theme import colours
 from detector_app.signals.base import Signal
 from detector_app.signals.reference import Reference
+from detector_app.wording.results import absence_words
 
 
 class ReferenceView(TextView):
     def content(self, result: Result) -> tuple[str, Iterable[Run]]:
         say, reading, endpoint = self.say, result.judged(Signal.REFERENCE), result.endpoint
         if not (isinstance(reading, Reference) and endpoint and (made := endpoint.generations) and made.reference):
-            return say(f"not_counted.{result.why_not_counted(reading)}"), ()
+            return absence_words(say, result, Signal.REFERENCE), ()
         bold, muted, tinted = look(bold=True), look(colour=colours().muted), look(colours().people_tint)
         runs = [
             (say("reference.inferred" if made.assignment_inferred else "reference.given"), bold),

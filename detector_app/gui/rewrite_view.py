@@ -7,13 +7,14 @@ from detector_app.gui.text_view import Run, TextView, look
 from detector_app.gui.theme import colours
 from detector_app.signals.base import Signal
 from detector_app.wording.evidence import Mark, rewrites_of, word_diff
+from detector_app.wording.results import absence_words
 
 
 class RewriteView(TextView):
     def content(self, result: Result) -> tuple[str, Iterable[Run]]:
         rewrites = rewrites_of(result)
         if not (result.endpoint and rewrites):
-            return self.say(f"not_counted.{result.why_not_counted(result.judged(Signal.REGENERATION))}"), ()
+            return absence_words(self.say, result, Signal.REGENERATION), ()
         looks = {
             Mark.PLAIN: look(),
             Mark.MUTED: look(colour=colours().muted),

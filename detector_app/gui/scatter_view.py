@@ -9,6 +9,7 @@ from detector_app.gui.plot import Plot
 from detector_app.gui.theme import colours
 from detector_app.signals import base
 from detector_app.wording.catalogue import Wording
+from detector_app.wording.results import absence_words
 
 
 class ScatterView(Plot):
@@ -26,7 +27,7 @@ class ScatterView(Plot):
         self._passages, self._chosen = scatter.passages if scatter else {}, -1
         self.canvas.setVisible(scatter is not None)
         if scatter is None:
-            why = self.say(f"not_counted.{result.why_not_counted(result.judged(base.Signal.REGENERATION))}")
+            why = absence_words(self.say, result, base.Signal.REGENERATION)
             self.caption.setText(self.say("scatter.no_height", why=why))
             return
         keys = ["no_endpoint" if scatter.y_signal == base.Signal.STYLE else "with_endpoint"]

@@ -1,6 +1,5 @@
 """Settings."""
 
-from collections.abc import Callable
 from dataclasses import replace
 
 from PySide6.QtWidgets import QDialog, QFormLayout, QHBoxLayout, QVBoxLayout, QWidget
@@ -11,6 +10,7 @@ from detector_app.gui.calibration.dialog import CalibrationDialog
 from detector_app.gui.calibration.profile_form import ProfileForm
 from detector_app.gui.calibration.scorer_form import ScorerForm
 from detector_app.gui.endpoint_form import EndpointForm
+from detector_app.gui.models_dialog import ModelsDialog
 from detector_app.gui.widgets import button, choice, label, open_dialog, row
 from detector_app.llm.client import LlmClient
 from detector_app.llm.endpoint import Endpoint
@@ -19,15 +19,7 @@ from detector_app.wording.catalogue import Wording
 
 
 class SettingsDialog(QDialog):
-    def __init__(
-        self,
-        parent: QWidget,
-        say: Wording,
-        settings: Settings,
-        service: Service,
-        engine: Engine,
-        open_models: Callable[[], object],
-    ) -> None:
+    def __init__(self, parent: QWidget, say: Wording, settings: Settings, service: Service, engine: Engine) -> None:
         super().__init__(parent)
         self.setWindowTitle(say("settings.title"))
         self.endpoint_form = EndpointForm(say, settings, service)
@@ -59,8 +51,9 @@ class SettingsDialog(QDialog):
         layout.addLayout(columns)
         self.save_button = button(say("settings.save"), self.accept, primary=True)
         self.save_button.setDefault(True)
+        models = button(say("settings.models"), lambda: open_dialog(ModelsDialog(self, say, engine.models)))
         cancel = button(say("essay.cancel"), self.reject)
-        layout.addLayout(row(button(say("settings.models"), open_models), None, cancel, self.save_button))
+        layout.addLayout(row(models, None, cancel, self.save_button))
         self.setMinimumWidth(1000)
 
     def settings(self) -> Settings:
@@ -90,9 +83,9 @@ class SettingsDialog(QDialog):
     def _stop_work(self) -> None:
         for dialog in self.findChildren(CalibrationDialog):
             dialog.done(0)
-        self.endpoint_form.worker.cancel()
-        self.profile_form.worker.cancel()
-        self.scorer_form.worker.close()
+        for form in (self.endpoint_form, self.profile_form, self.scorer_form):
+            form.worker.cancel()
+        self.endpoint_form.key_reader.cancel()
 
     def _reload_profile(self) -> None:
         self._engine.choose(self._saved)

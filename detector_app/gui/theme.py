@@ -99,6 +99,10 @@ def apply_theme(choice: str) -> None:
     """`choice` is `light`, `dark` or `system`."""
     system_is_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
     chosen = DARK if choice == "dark" or (choice == "system" and system_is_dark) else LIGHT
+    application, sheet = QApplication.instance(), _STYLE_SHEET.format(**vars(chosen))
+    assert isinstance(application, QApplication)
+    if application.styleSheet() == sheet:
+        return
     palette = QPalette(QColor(chosen.card), QColor(chosen.window))
     role = QPalette.ColorRole
     for roles, colour in (
@@ -110,9 +114,7 @@ def apply_theme(choice: str) -> None:
     ):
         for each in roles:
             palette.setColor(each, QColor(colour))
-    application = QApplication.instance()
-    assert isinstance(application, QApplication)
-    application.setStyleSheet("")
+    application.setStyleSheet("")  # Qt is slower to replace a sheet than to set a first one.
     application.setStyle("Fusion")
     application.setPalette(palette)
-    application.setStyleSheet(_STYLE_SHEET.format(**vars(chosen)))
+    application.setStyleSheet(sheet)

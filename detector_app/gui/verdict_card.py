@@ -27,7 +27,7 @@ class VerdictCard(QFrame):
         words = (
             verdict_words(say, result)
             if result
-            else VerdictWords(say("result.empty_title"), say("result.empty"), "", "", ())
+            else VerdictWords(say("result.checking"), say("result.coming"), "", "", ())
         )
         self.headline.setProperty(
             "role", "alert" if result and result.verdict.outcome == Outcome.LIKELY_AI else "title"

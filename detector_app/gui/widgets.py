@@ -141,6 +141,7 @@ def confirm(parent: QWidget, question: str, yes: str, no: str, action: Callable[
 
 
 def _message_box(parent: QWidget | None, icon: QMessageBox.Icon, message: str) -> QMessageBox:
-    box = QMessageBox(icon, "EssayLens", message, parent=parent)
+    box = QMessageBox(icon, "EssayLens", "", parent=parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setText(message)
     return box

@@ -2,15 +2,27 @@
 
 import threading
 from collections.abc import Callable
+from typing import TypeVar
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QEventLoop, QObject, Signal
 
 from detector_app.cancel import Cancelled, CancelToken
 
-Job = Callable[[CancelToken, Callable[[object], None]], None]
+Post = Callable[[object], None]
+Job = Callable[[CancelToken, Post], None]
 """Runs off the window's thread, and hands what it has to the function that it is given."""
 
+_Value = TypeVar("_Value")
+
 _CLOSING_SECONDS = 10
+_THREAD_NAME = "job"
+
+
+def wait_for_jobs() -> None:
+    """Before the app ends. A dialog that closes only cancels its job, so as not to hold up the window."""
+    for thread in threading.enumerate():
+        if thread.name == _THREAD_NAME:
+            thread.join(_CLOSING_SECONDS)
 
 
 class Worker(QObject):
@@ -34,10 +46,19 @@ class Worker(QObject):
     def start(self, job: Job) -> None:
         self.cancel()
         self._current = CancelToken()
-        thread = threading.Thread(target=self._run, args=(job, self._current), daemon=True)
+        thread = threading.Thread(target=self._run, args=(job, self._current), name=_THREAD_NAME, daemon=True)
         self._threads = [*filter(threading.Thread.is_alive, self._threads), thread]
         self.busy_changed.emit(True)
         thread.start()
+
+    def value_of(self, work: Callable[[], _Value]) -> _Value | None:
+        """Waits as a dialog does, with the window alive. None if the work fails or is cancelled."""
+        values: list[_Value] = []
+        self.start(lambda cancel, post: values.append(work()))
+        loop = QEventLoop()
+        self.busy_changed.connect(loop.quit)
+        loop.exec()
+        return values[0] if values else None
 
     def cancel(self) -> None:
         if self._current:

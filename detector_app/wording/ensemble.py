@@ -4,13 +4,14 @@ from detector_app.engine.ensemble import Disagreement, essay_reading
 from detector_app.engine.result import Result
 from detector_app.signals.base import Missing, Signal
 from detector_app.wording.catalogue import Wording
+from detector_app.wording.results import absence_words
 
 
 def ensemble_words(say: Wording, result: Result) -> str:
     """Its reading, or why it has none."""
     rewritten = result.judged(Signal.REGENERATION)
     if isinstance(rewritten, Missing):
-        return say("ensemble.no_rewrite", why=say(f"not_counted.{rewritten.reason}"))
+        return say("ensemble.no_rewrite", why=absence_words(say, result, Signal.REGENERATION))
     if result.why_not_counted(rewritten) == "weak_endpoint":
         return say("ensemble.weak_endpoint")
     found = essay_reading(result)

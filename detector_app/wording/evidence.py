@@ -24,8 +24,13 @@ class Mark(Enum):
 
 def runs_of(text: str, marks: Iterable[tuple[Span, Look]], plain: Look) -> Iterator[tuple[str, Look]]:
     """All of `text`, with each span in its look."""
+    return runs_in_order(text, sorted(marks, key=lambda mark: mark[0].start), plain)
+
+
+def runs_in_order(text: str, marks: Iterable[tuple[Span, Look]], plain: Look) -> Iterator[tuple[str, Look]]:
+    """Takes each mark only when it is reached."""
     done = 0
-    for span, look in sorted(marks, key=lambda mark: mark[0].start):
+    for span, look in marks:
         yield text[done : span.start], plain
         yield text[max(done, span.start) : span.end], look
         done = max(done, span.end)

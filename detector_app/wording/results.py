@@ -75,6 +75,12 @@ def signal_words(say: Wording, result: Result, signal: Signal) -> SignalWords:
     return SignalWords(name, say(f"lean.{lean}"), model, share)
 
 
+def absence_words(say: Wording, result: Result, signal: Signal) -> str:
+    """Why one of the endpoint's signals has no evidence to show."""
+    why = result.why_not_counted(result.judged(signal))
+    return say("tab.no_endpoint") if why == "no_endpoint" else f"{say(f'not_counted.{why}')}."
+
+
 def install_words(say: Wording, step: InstallProgress) -> str:
     return say(f"setup.{step.stage}", model=step.model, number=step.number, count=step.count)
 

@@ -1,9 +1,10 @@
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
-from PySide6.QtGui import QDropEvent
+from PySide6.QtGui import QDropEvent, QGuiApplication
 
 from detector_app.gui.main_window import MainWindow
 from detector_app.settings import Settings, save_settings
+from tests.gui.driving import consent_of
 
 
 @pytest.fixture
@@ -34,3 +35,16 @@ def drop():
 @pytest.fixture
 def finish(qtbot):
     return lambda owner: qtbot.waitUntil(lambda: not owner.worker.busy, timeout=600_000)
+
+
+@pytest.fixture
+def paste_and_check(qtbot, finish):
+    """Returns the question that an AI service brings."""
+
+    def act(window, text):
+        QGuiApplication.clipboard().setText(text)
+        qtbot.keyClick(window.essay.editor, Qt.Key.Key_V, Qt.KeyboardModifier.ControlModifier)
+        qtbot.mouseClick(window.essay.check_button, Qt.MouseButton.LeftButton)
+        return consent_of(window, finish) if window.essay.use_endpoint.isChecked() else None
+
+    return act

@@ -19,6 +19,7 @@ from detector_app.scans.store import Store
 from detector_app.settings import load_settings
 from detector_app.signals.base import Signal
 from detector_app.text import segments
+from tests.gui.driving import marks
 
 
 @pytest.fixture
@@ -92,7 +93,7 @@ def test_the_ensemble_has_its_own_reading_and_marks_the_largest_delta(open_windo
     pane.show_result(result)
     pane.tabs.setCurrentWidget(pane.ensemble)
     assert f"{found.reading.weighted:+.2f}" in pane.ensemble.reading.text()
-    underlined = [text for text, form in pane.ensemble._runs if form.fontUnderline()]
+    underlined = marks(pane.ensemble, lambda form: form.fontUnderline())
     assert underlined == [result.essay.passages[last].span.of(text)]
 
 

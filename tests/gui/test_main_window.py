@@ -1,31 +1,22 @@
 """The real window on the real models."""
 
 import threading
+from dataclasses import replace
 
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QGuiApplication, QTextCursor
+from PySide6.QtGui import QTextCursor
 from PySide6.QtWidgets import QMessageBox
 
-from detector_app.gui.consent_dialog import ConsentDialog
+from detector_app.engine.result import Result
+from detector_app.gui.drops_view import DropsView
 from detector_app.signals.base import Signal
-
-
-@pytest.fixture
-def paste_and_check(qtbot):
-    def act(window, text):
-        QGuiApplication.clipboard().setText(text)
-        qtbot.keyClick(window.essay.editor, Qt.Key.Key_V, Qt.KeyboardModifier.ControlModifier)
-        qtbot.mouseClick(window.essay.check_button, Qt.MouseButton.LeftButton)
-        return window.findChild(ConsentDialog)
-
-    return act
-
-
-def tab(window, name):
-    view = getattr(window.results, name)
-    window.results.tabs.setCurrentWidget(view)
-    return view
+from detector_app.signals.cohesiveness import Drops, WordDrop
+from detector_app.text.essay import prepare
+from detector_app.text.segments import words
+from detector_app.verdict.decide import Outcome, Verdict
+from detector_app.wording.catalogue import Wording
+from tests.gui.driving import consent_of, tab
 
 
 @pytest.mark.parametrize("language", ["ko", "en"])
@@ -44,6 +35,7 @@ def test_from_paste_to_verdict_and_evidence(qtbot, open_window, paste_and_check,
     cursor.setPosition(results.drops.text.document().characterCount() - 4)
     assert cursor.charFormat().toolTip() == say("drops.tooltip", drop=round(results.result.drops.words[-1].drop, 1))
 
+    assert tab(window, "rewrite").caption.text() == say("tab.no_endpoint")
     scatter = tab(window, "scatter")
     assert scatter.series.keys() == {"people", "models", "essay", "passages"}
     assert scatter.caption.text() == say("scatter.no_endpoint", scorer=results.result.drops.model)
@@ -94,7 +86,7 @@ def test_nothing_is_sent_before_consent(open_window, paste_and_check, finish, sa
     assert not scripted_server.requests
 
     window.essay.check_button.click()
-    window.findChildren(ConsentDialog)[-1].send.click()
+    consent_of(window, finish).send.click()
     finish(window)
     assert {"continuation", "rewritten"} <= tab(window, "scatter").series.keys()
     assert "Indeed," in tab(window, "rewrite").text.toPlainText()
@@ -120,6 +112,41 @@ def test_closing_in_mid_run_leaves_no_thread(qtbot, open_window, paste_and_check
     window.close()
     assert set(threading.enumerate()) <= before
     assert window.results.result is None
+
+
+def test_the_first_screen_comes_back_when_a_check_ends_with_nothing(open_window, paste_and_check, samples):
+    window = open_window()
+    paste_and_check(window, samples["en"])
+    assert window.results.verdict.headline.text() == window.say("result.checking")
+    assert not window.welcome.isVisible()
+    window.cancel_button.click()
+    assert window.welcome.isVisible()
+
+
+def test_the_samples_assignment_goes_with_the_sample_and_the_teachers_stays(open_window):
+    essay = open_window().essay
+    for added in ("", " In 300 words."):
+        essay.load_sample("en")
+        essay.assignment.insertPlainText(added)
+        _, assignment = essay.content()
+        essay.editor.replace_all("A student's essay.")
+        assert assignment
+        assert essay.content()[1] == (assignment if added else "")
+
+
+def test_a_long_word_map_is_filled_in_between_events_and_keeps_the_readers_place(qtbot, samples):
+    essay = prepare("\n\n".join([samples["en"]] * 20))
+    drops = Drops("made up", (tuple(WordDrop(span, span.start % 20) for span in words(essay.original)),))
+    result, view = Result(essay, Verdict(Outcome.NO_SIGNS, None), drops=drops), DropsView(Wording("en"))
+    qtbot.addWidget(view)
+    view.show()
+    view.show_result(result)
+    assert 0 < len(view.text.toPlainText()) < len(essay.original) / 2
+    qtbot.waitUntil(lambda: not view.filling.isActive(), timeout=600_000)
+    assert view.text.toPlainText() == essay.original
+    view.text.verticalScrollBar().setValue(30)
+    view.show_result(replace(result, continuation_cohesiveness=1.0))
+    assert view.text.verticalScrollBar().value() == 30
 
 
 def test_a_dropped_file_can_be_undone_and_a_bad_one_loses_nothing(open_window, drop, finish, tmp_path, samples):

@@ -17,12 +17,11 @@ from detector_app.engine.setup import Setup
 from detector_app.errors import AppError
 from detector_app.gui.calibration.saving import save_asking
 from detector_app.gui.classes.plan_form import PlanForm
-from detector_app.gui.classes.run import Post
 from detector_app.gui.consent_dialog import SEND, ConsentDialog
 from detector_app.gui.files import files_in
 from detector_app.gui.models_dialog import ensure_models
 from detector_app.gui.widgets import button, confirm, fit_screen, label, open_dialog, row, show_progress, tell
-from detector_app.gui.worker import Worker
+from detector_app.gui.worker import Post, Worker
 from detector_app.llm.client import LlmClient
 from detector_app.llm.endpoint import Endpoint
 from detector_app.scans.pace import Control, ScanProgress
@@ -82,6 +81,7 @@ class CalibrationDialog(QDialog):
         for failed in (self.worker.failed, self.form.assignment.refused, self.form.columns.worker.failed):
             failed.connect(self._show_failure)
         self._refresh()
+        self.report.setFocus()
 
     def _lay_out(self) -> None:
         say = self._say
@@ -113,7 +113,7 @@ class CalibrationDialog(QDialog):
 
     def done(self, result: int) -> None:
         for worker in (self.worker, self.form.columns.worker):
-            worker.close()
+            worker.cancel()
         super().done(result)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:

@@ -12,9 +12,8 @@ from detector_app.engine.setup import Setup
 from detector_app.engine.shelf import SUFFIX, delete_named, load_named, profile_names, read_profile, write_profile
 from detector_app.errors import AppError
 from detector_app.gui.calibration.saving import save_asking
-from detector_app.gui.classes.run import Post
 from detector_app.gui.widgets import button, confirm, label, row, tell
-from detector_app.gui.worker import Worker
+from detector_app.gui.worker import Post, Worker
 from detector_app.verdict.named import NamedProfile
 from detector_app.wording.calibration import part_words
 from detector_app.wording.catalogue import Wording

@@ -7,9 +7,8 @@ from pathlib import Path
 from PySide6.QtWidgets import QComboBox, QFileDialog, QFormLayout, QProgressBar, QWidget
 
 from detector_app.cancel import CancelToken
-from detector_app.gui.classes.run import Post
 from detector_app.gui.widgets import button, choice, label, row, show_progress
-from detector_app.gui.worker import Job, Worker
+from detector_app.gui.worker import Job, Post, Worker
 from detector_app.models.install import InstallProgress, can_convert, install_from_folder, install_models
 from detector_app.models.installed import ModelFolder
 from detector_app.models.registry import MODELS, SCORER_CHOICES, ModelSpec

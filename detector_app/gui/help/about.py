@@ -35,7 +35,7 @@ class AboutDialog(QDialog):
         self.worker = Worker()
         self.worker.updated.connect(self._list)
         self.worker.failed.connect(lambda error: self.text.setPlainText(failure_words(say, error)))
-        self.finished.connect(self.worker.close)
+        self.finished.connect(self.worker.cancel)
         self.worker.start(lambda cancel, post: post(notices()))
 
     def _list(self, found: list[Notice]) -> None:

@@ -1,13 +1,11 @@
 """Runs the self-test, and offers its report."""
 
-from collections.abc import Callable
-
 from PySide6.QtGui import QFontDatabase, QGuiApplication
 from PySide6.QtWidgets import QDialog, QPlainTextEdit, QVBoxLayout, QWidget
 
 from detector_app.cancel import CancelToken
 from detector_app.gui.widgets import button, fit_screen, label, row
-from detector_app.gui.worker import Worker
+from detector_app.gui.worker import Post, Worker
 from detector_app.models.installed import ModelFolder
 from detector_app.self_test import Check, passed, report, run_checks, stored_scores
 from detector_app.wording.catalogue import Wording
@@ -30,7 +28,7 @@ class SelfTestDialog(QDialog):
         layout.addLayout(row(None, button(say("setup.close"), self.reject), self.copy_button))
         fit_screen(self, 860, 600)
 
-        def job(cancel: CancelToken, post: Callable[[object], None]) -> None:
+        def job(cancel: CancelToken, post: Post) -> None:
             checks: list[Check] = []
             for check in run_checks(models, cancel, stored_scores()):
                 checks.append(check)
@@ -40,7 +38,7 @@ class SelfTestDialog(QDialog):
         self.worker = Worker()
         self.worker.updated.connect(self._updated)
         self.worker.failed.connect(lambda error: self.status.setText(failure_words(say, error)))
-        self.finished.connect(self.worker.close)
+        self.finished.connect(self.worker.cancel)
         self.worker.start(job)
 
     def _updated(self, update: str | bool) -> None:
