@@ -73,7 +73,7 @@ class Scanner:
         due = {work.row: work for work in self._due(template, client.endpoint if client else None)}
         self._store.set_due(self._scan, due)
         pace = Pace(Phase.CHECKING, [work.size for work in due.values()], self._control)
-        app, fingerprints = version("essaylens"), self._setup.fingerprints()
+        fingerprints = self._setup.fingerprints()
         failures: list[EndpointReport] = []
         for key in [row.key for row in self._store.rows(self._scan)]:
             self._control.cancel.check()
@@ -81,7 +81,7 @@ class Scanner:
                 with pace.essay():
                     if not self._store.is_done(work):
                         result = self._checked(work, replace(template, client=client), failures)
-                        self._save(work, result, app, fingerprints)
+                        self._save(work, result, fingerprints)
             yield self._store.row(key)
 
     def _entries(self, plan: Plan) -> list[Entry]:
@@ -138,11 +138,11 @@ class Scanner:
             if work.basis != basis or (asked and work.endpoint != asked)
         ]
 
-    def _save(self, work: Work, result: Result | AppError, app: str, fingerprints: dict[str, str]) -> None:
+    def _save(self, work: Work, result: Result | AppError, fingerprints: dict[str, str]) -> None:
         if isinstance(result, AppError):
             self._store.save(self._scan, work, result)
         else:
-            evidence = Evidence(result, _versions(result, app, fingerprints), datetime.now(UTC))
+            evidence = Evidence(result, _versions(result, fingerprints), datetime.now(UTC))
             self._store.save(self._scan, replace(work, endpoint=None) if _failure(result) else work, evidence)
 
     def _checked(self, work: Work, template: Request, failures: list[EndpointReport]) -> Result | AppError:
@@ -185,7 +185,7 @@ def _unanswered(result: Result, failure: EndpointReport) -> Result:
     return replace(result, readings=readings, endpoint=EndpointReport(failure.model, error=failure.error))
 
 
-def _versions(result: Result, app: str, fingerprints: dict[str, str]) -> Versions:
+def _versions(result: Result, fingerprints: dict[str, str]) -> Versions:
     used = {reading.model for reading in result.readings if isinstance(reading, Measurement)}
     models = {name: fingerprint for name, fingerprint in fingerprints.items() if name in used}
-    return Versions(app, models, fingerprints.get(f"profile {result.essay.language}"))
+    return Versions(version("essaylens"), models, fingerprints.get(f"profile {result.essay.language}"))

@@ -131,11 +131,11 @@ def test_a_folder_gets_the_flagged_essays_from_a_worker_thread_and_loses_no_file
     ]
 
 
-def test_cancelling_keeps_the_finished_files_only(checked, tmp_path):
+def test_cancelling_keeps_the_finished_files_only(checked, tmp_path, home):
     cancel = CancelToken()
     with pytest.raises(Cancelled):
         write_pdfs(EN, checked.store, checked.scan, tmp_path, True, cancel, lambda done, _: done and cancel.cancel())
-    (only,) = tmp_path.iterdir()
+    (only,) = (path for path in tmp_path.iterdir() if path != home)
     assert "홍길동" in pages(only)[0]
 
 

@@ -1,5 +1,3 @@
-import csv
-import io
 import shutil
 import subprocess
 from zipfile import ZipFile
@@ -7,30 +5,18 @@ from zipfile import ZipFile
 import pytest
 from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
-from python_calamine import CalamineWorkbook
 
+from detector_app.cancel import Cancelled, CancelToken
 from detector_app.errors import AppError
 from detector_app.reports.spreadsheets import write_csv, write_xlsx
-from detector_app.reports.table import COLUMNS
 from detector_app.scans.model import Plan
 from detector_app.scans.scanner import Scanner
 from detector_app.scans.store import Store
 from detector_app.wording.catalogue import Wording
 from detector_app.wording.results import verdict_words
+from tests.reports.reading import csv_rows, named, sheet
 
 EN, KO = Wording("en"), Wording("ko")
-
-
-def sheet(path, index=0):
-    return CalamineWorkbook.from_path(path).get_sheet_by_index(index, load_merged_cells=False).to_python()
-
-
-def named(lines):
-    return [dict(zip(COLUMNS, line, strict=True)) for line in list(lines)[1:]]
-
-
-def csv_rows(path):
-    return named(csv.reader(io.StringIO(path.read_bytes().decode("utf-8-sig"), newline="")))
 
 
 @pytest.fixture
@@ -120,9 +106,20 @@ def test_a_scanned_file_is_never_replaced_but_an_earlier_report_is(checked, tmp_
 
 
 @pytest.mark.parametrize("target", ["folder", "file/t.xlsx", "x" * 300])
-def test_an_unwritable_target_is_an_error_and_leaves_nothing(checked, tmp_path, target):
+def test_an_unwritable_target_is_an_error_and_leaves_nothing(checked, tmp_path, home, target):
     (tmp_path / "folder").mkdir()
     (tmp_path / "file").touch()
     with pytest.raises(AppError, match="report_unwritable"):
         write_xlsx(EN, checked.store, checked.scan, tmp_path / target)
-    assert sorted(path.name for path in tmp_path.rglob("*")) == ["file", "folder"]
+    assert sorted(path.name for path in tmp_path.rglob("*") if not path.is_relative_to(home)) == ["file", "folder"]
+
+
+@pytest.mark.parametrize("write", [write_xlsx, write_csv])
+def test_a_table_reports_its_rows_and_a_cancel_keeps_the_old_file(checked, tmp_path, write):
+    cancel, steps, path = CancelToken(), [], tmp_path / "old"
+    path.write_text("old")
+    with pytest.raises(Cancelled):
+        write(
+            EN, checked.store, checked.scan, path, cancel, lambda *at: steps.append(at) or (at[0] and cancel.cancel())
+        )
+    assert (steps, path.read_text()) == ([(0, 4), (1, 4)], "old")

@@ -1,5 +1,6 @@
 import json
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -11,6 +12,15 @@ from detector_app.scans.model import Plan
 from detector_app.scans.pace import Control, Phase
 from detector_app.scans.scanner import Scanner
 from detector_app.scans.store import Store
+
+FORMAT_1 = Path(__file__).with_name("format-1.sqlite")
+"""Made from the model-written samples. Never make it anew: it stands for the scans that teachers have stored."""
+
+
+@pytest.fixture
+def stored(home):
+    home.mkdir(exist_ok=True)
+    return Path(shutil.copy(FORMAT_1, home / "scans.sqlite"))
 
 
 class Class:

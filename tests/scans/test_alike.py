@@ -44,6 +44,12 @@ def test_a_class_of_copies_gives_one_pair_for_each(group, models):
     assert found(group, models) == [("0", str(number), True) for number in range(1, 9)]
 
 
+def test_a_few_essays_are_compared_without_a_model(group, tmp_path):
+    group.hand_in({f"{number}.txt": answer for number, answer in enumerate((*ANSWERS[:6], f"{ANSWERS[4]} Yes."))})
+    group.run()
+    assert found(group, ModelFolder(tmp_path / "none")) == [("4", "6", True)]
+
+
 def test_a_large_class_does_not_bring_pairs_by_its_size():
     random = np.random.default_rng(0)
     vectors = unit(random.normal(size=768) * 2 + random.normal(size=(1000, 768)))
