@@ -6,8 +6,10 @@ import sys
 from importlib import import_module
 from pathlib import Path
 
+from detector_app.errors import AppError
 from detector_app.files import clear_up_after_a_crash
 from detector_app.logs import log_unexpected, start_log
+from detector_app.paths import home_dir, models_dir
 
 
 def main() -> int:
@@ -33,7 +35,6 @@ def _run() -> int:
     from detector_app.gui.help.unexpected import Unexpected
     from detector_app.gui.main_window import MainWindow
     from detector_app.models.installed import ModelFolder
-    from detector_app.paths import models_dir
 
     application = QApplication(sys.argv[:1])
     application.setApplicationName("EssayLens")
@@ -46,11 +47,23 @@ def _run() -> int:
         application.installTranslator(buttons_and_menus)
     Unexpected(window, window.say).install()
     window.show()
+    if not _can_write(home_dir()):
+        window.show_failure(AppError("home_unwritable", str(home_dir())))
     # The window's thread waits for the collector's every pass, and for the GIL at each call from Qt into Python.
     gc.freeze()
     sys.setswitchinterval(0.001)
     QTimer.singleShot(0, window.load_models)
     return application.exec()
+
+
+def _can_write(folder: Path) -> bool:
+    trial = folder / f"trial-{os.getpid()}"
+    try:
+        trial.mkdir(exist_ok=True)
+        trial.rmdir()
+    except OSError:
+        return False
+    return True
 
 
 def _say_that_it_cannot_start(error: Exception) -> None:
@@ -59,7 +72,6 @@ def _say_that_it_cannot_start(error: Exception) -> None:
     from PySide6.QtWidgets import QApplication
 
     from detector_app.gui.widgets import tell_and_wait
-    from detector_app.paths import home_dir
     from detector_app.wording.catalogue import Wording
 
     if QApplication.instance() is None:

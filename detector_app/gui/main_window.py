@@ -1,7 +1,5 @@
 """Joins the two panes to the engine."""
 
-import os
-from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
@@ -11,12 +9,11 @@ from PySide6.QtWidgets import QDialog, QProgressBar, QSplitter, QStackedWidget, 
 
 from detector_app.cancel import CancelToken
 from detector_app.engine.check import Engine, Request
-from detector_app.engine.consultation import request_count
 from detector_app.engine.result import Progress, Result
 from detector_app.engine.service import Service
 from detector_app.errors import AppError
 from detector_app.gui.classes.dialog import ClassDialog
-from detector_app.gui.consent_dialog import SEND, ConsentDialog
+from detector_app.gui.essay_check import EssayCheck
 from detector_app.gui.essay_pane import EssayPane
 from detector_app.gui.files import files_in
 from detector_app.gui.help.menu import HelpButton
@@ -27,32 +24,12 @@ from detector_app.gui.settings_dialog import SettingsDialog
 from detector_app.gui.theme import apply_theme
 from detector_app.gui.widgets import button, fit_screen, label, open_dialog, row, scrolling, show_progress, tell
 from detector_app.gui.worker import Post, Worker, wait_for_jobs
-from detector_app.llm.endpoint import Endpoint
-from detector_app.llm.outgoing import Outgoing
-from detector_app.paths import home_dir, resource
+from detector_app.paths import resource
 from detector_app.samples import sample_essay
 from detector_app.scans.store import Store
 from detector_app.settings import load_settings, save_settings
 from detector_app.wording.catalogue import Wording
-from detector_app.wording.results import destination_words, failure_words
-
-
-@dataclass(frozen=True)
-class _Preview:
-    request: Request
-    endpoint: Endpoint
-    outgoing: Outgoing | None
-
-
-def _unwritable_home() -> AppError | None:
-    trial = home_dir() / f"trial-{os.getpid()}"
-    try:
-        home_dir().mkdir(mode=0o700, parents=True, exist_ok=True)
-        trial.mkdir(exist_ok=True)
-        trial.rmdir()
-    except OSError:
-        return AppError("home_unwritable", str(home_dir()))
-    return None
+from detector_app.wording.results import failure_words
 
 
 class MainWindow(QWidget):
@@ -66,7 +43,8 @@ class MainWindow(QWidget):
         language = self._settings.language
         self.say = Wording(QLocale.system().uiLanguages()[0] if language == "system" else language)
         self._checked, self._opener = ("", ""), Worker()
-        self.worker, self.essay, self.results = Worker(), EssayPane(self.say), ResultPane(self.say)
+        self._check = EssayCheck(self, self.say, engine, self._service)
+        self.worker, self.essay, self.results = self._check.worker, EssayPane(self.say), ResultPane(self.say)
         self.loader, self.welcome, self.help = Worker(), Welcome(self.say), HelpButton(self.say, engine.models)
         self.status, self._bar = label(role="muted", wrap=False), QProgressBar(textVisible=False)
         self.cancel_button = button(self.say("essay.cancel"), self.cancel)
@@ -75,8 +53,8 @@ class MainWindow(QWidget):
         self._connect()
         self._apply_settings()
         self._show_busy(False)
-        if problems := [self.say.error(found) for found in (problem, _unwritable_home()) if found]:
-            tell(self, "\n\n".join(problems))
+        if problem:
+            self.show_failure(problem)
 
     def _lay_out(self) -> None:
         say = self.say
@@ -106,7 +84,9 @@ class MainWindow(QWidget):
         self.essay.editor.setFocus()
 
     def _connect(self) -> None:
-        self.worker.updated.connect(self._updated)
+        self._check.began.connect(self._began)
+        self._check.progressed.connect(self._show_progress)
+        self._check.grown.connect(self._show_result)
         for worker in (self.worker, self.loader, self._opener):
             worker.failed.connect(self.show_failure)
         self._opener.busy_changed.connect(self.class_button.setDisabled)
@@ -141,20 +121,13 @@ class MainWindow(QWidget):
             self.loader.start(job)
 
     def check(self) -> None:
-        if not self.ensure_models():
-            return
-        request = Request(*self.essay.content(), details=True)
-        if endpoint := self.essay.use_endpoint.chosen():
-            self.worker.start(lambda cancel, post: post(_Preview(request, endpoint, self._engine.preview(request))))
-            show_progress(self._bar, 0, 0)
-        else:
-            self._start(request, None)
+        if self.ensure_models():
+            self._check.start(Request(*self.essay.content(), details=True), self.essay.use_endpoint.chosen())
 
     def cancel(self) -> None:
         if self.worker.busy:
             self.worker.cancel()
             self.status.setText(self.say("stage.cancelled"))
-            self.results.show_result(self.results.result and self.results.result.abandoned())
 
     def open_class(self, paths: list[Path]) -> ClassDialog | None:
         """Opening the stored scans checks their whole file, and waits for any other copy that is writing there."""
@@ -203,40 +176,15 @@ class MainWindow(QWidget):
         if dialog := self.open_class([]):
             dialog.check_sample()
 
-    def _ask(self, preview: _Preview) -> None:
-        def answered(answer: int) -> None:
-            if answer:
-                self._start(preview.request, preview.endpoint if answer == SEND else None)
-
-        if preview.outgoing is None:
-            self._start(preview.request, None)
-            return
-        destination = destination_words(self.say, preview.endpoint, request_count([preview.outgoing]))
-        dialog = ConsentDialog(self, self.say, destination, [preview.outgoing])
-        dialog.finished.connect(answered)
-        open_dialog(dialog)
-
-    def _start(self, request: Request, endpoint: Endpoint | None) -> None:
-        def job(cancel: CancelToken, post: Post) -> None:
-            client = self._service.client(endpoint) if endpoint else None
-            for result in self._engine.steps(replace(request, client=client), cancel, post):
-                post(result)
-
+    def _began(self, request: Request) -> None:
         self.loader.cancel()
-        self.worker.start(job)
         self._checked = (request.text, request.assignment)
         self._show_result(None)
         self._right.setCurrentIndex(1)
 
-    def _updated(self, update: Progress | Result | _Preview) -> None:
-        match update:
-            case Progress():
-                self.status.setText(self.say(f"stage.{update.stage}"))
-                show_progress(self._bar, update.done, update.total)
-            case Result():
-                self._show_result(update)
-            case _Preview():
-                self._ask(update)
+    def _show_progress(self, step: Progress) -> None:
+        self.status.setText(self.say(f"stage.{step.stage}"))
+        show_progress(self._bar, step.done, step.total)
 
     def _show_result(self, result: Result | None) -> None:
         self.results.show_result(result)
@@ -244,10 +192,13 @@ class MainWindow(QWidget):
 
     def _show_busy(self, busy: bool) -> None:
         self.status.clear()
+        show_progress(self._bar, 0, 0)
         self._bar.setVisible(busy)
         self.cancel_button.setVisible(busy)
         if self.results.result is None:
             self._right.setCurrentIndex(0)
+        elif not busy:
+            self.results.show_result(self.results.result.abandoned())
 
     def _mark_stale(self) -> None:
         self.results.stale.setVisible(self.results.result is not None and self.essay.content() != self._checked)

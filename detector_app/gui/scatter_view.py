@@ -44,7 +44,7 @@ class ScatterView(Plot):
         self.begin(scatter.y_signal, scatter.cloud)
         self.add("essay", [scatter.essay], "star", 22, c.text, c.card)
         if scatter.passages:
-            passages = self.add("passages", list(scatter.passages.values()), "s", 10, c.card, c.text)
+            passages = self.add("passages", list(scatter.passages.values()), "s", 10, None, c.text)
             passages.setZValue(1)
             passages.sigClicked.connect(lambda item, points, event: self._choose(points[0].index()))
         for name, point, symbol in (
@@ -56,6 +56,6 @@ class ScatterView(Plot):
 
     def _choose(self, position: int) -> None:
         self._chosen = position
-        fills = [colours().accent if i == position else colours().card for i in range(len(self._passages))]
+        fills = [colours().accent if i == position else None for i in range(len(self._passages))]
         self.series["passages"].setBrush([pyqtgraph.mkBrush(fill) for fill in fills])
         self.passage_chosen.emit(list(self._passages)[position])
