@@ -3,6 +3,7 @@
 import tomllib
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from detector_app.errors import AppError
 from detector_app.files import write_atomically
@@ -27,9 +28,14 @@ def sample_essay(language: str) -> Sample:
     return Sample(**tomllib.loads(resource("samples", "samples.toml").read_text("utf-8"))[language])
 
 
+def sample_words(language: str, count: int) -> str:
+    """The sample class's essays, run together."""
+    return " ".join(" ".join(_stored_class(language)["essays"].values()).split()[:count])
+
+
 def write_sample_class(language: str) -> SampleClass:
     """As files in the app's folder, so that it is scanned like any class."""
-    stored = tomllib.loads(resource("samples", "classes.toml").read_text("utf-8"))[language]
+    stored = _stored_class(language)
     folder = home_dir() / "samples" / stored["folder"]
     try:
         for name, text in stored["essays"].items():
@@ -37,3 +43,7 @@ def write_sample_class(language: str) -> SampleClass:
     except OSError as error:
         raise AppError("cannot_write", str(folder)) from error
     return SampleClass(folder, stored["assignment"])
+
+
+def _stored_class(language: str) -> Any:
+    return tomllib.loads(resource("samples", "classes.toml").read_text("utf-8"))[language]

@@ -63,8 +63,8 @@ def disagreements(result: Result) -> list[Disagreement]:
     if not (across and isinstance(up, Regeneration) and result.drops):
         return []
     places = {
-        number: (fmean(word.drop for word in words), scores.first)
-        for number, (words, scores) in enumerate(zip(result.drops.by_passage, up.by_passage, strict=True))
+        number: (x, scores.first)
+        for number, (x, scores) in enumerate(zip(result.drops.around(across.value), up.by_passage, strict=True))
         if scores
     }
     if cloud := _cloud(result, across, up):

@@ -1,7 +1,6 @@
 """The points of paper 1's scatter for one result."""
 
 from dataclasses import dataclass
-from statistics import fmean
 
 from detector_app.engine.result import Result
 from detector_app.signals.base import Signal
@@ -32,18 +31,11 @@ def scatter_of(result: Result) -> Scatter | None:
     up = result.shown(Signal.REGENERATION) or result.shown(Signal.STYLE)
     if across is None or not isinstance(up, Regeneration | Style):
         return None
-    drops = result.drops
-    x = fmean(word.drop for word in drops.words) if drops else across.value
-    xs = [fmean(word.drop for word in words) for words in drops.by_passage] if drops else []
+    x, xs = across.value, result.drops.around(across.value) if result.drops else []
     cloud = result.profile.cloud(across.key, up.key) if result.profile else ()
     if isinstance(up, Style):
-        return Scatter(
-            up.signal,
-            across.model,
-            cloud,
-            (x, up.value),
-            dict(enumerate(zip(xs, up.by_passage, strict=False))),
-        )
+        passages = dict(enumerate(zip(xs, up.by_passage, strict=False)))
+        return Scatter(up.signal, across.model, cloud, (x, up.value), passages)
     passages = {i: (px, scores.first) for i, (px, scores) in enumerate(zip(xs, up.by_passage, strict=False)) if scores}
     continuation, regeneration = (
         None if value is None else (value, up.mean.second)

@@ -1,38 +1,54 @@
-"""Times a check beside the original TOCSIN, in one run."""
+"""Times a check beside the original TOCSIN, in one run, and measures what the speed costs the drops."""
 
 import time
-from collections.abc import Callable
-from random import Random
+from collections.abc import Callable, Iterator
 from statistics import median
+
+import numpy as np
+from scipy.stats import spearmanr
 
 from detector_app.cancel import CancelToken
 from detector_app.engine.check import Engine, Request
+from detector_app.errors import AppError
+from detector_app.lab.originals import in_full_precision, one_at_a_time, original_tocsin
+from detector_app.models.inference import Scorer
 from detector_app.models.registry import BART
 from detector_app.signals.cohesiveness import every_drop
-from detector_app.text.essay import prepare
+from detector_app.text.essay import Essay, prepare
 
-_COPIES, _BLANKED, _RUNS = 10, 0.015, 3
+_RUNS = 3
 
 
-def _original_tocsin(text: str) -> Callable[[], float]:
-    """Ma and Wang's cohesiveness in PyTorch fp32: minus the mean BARTScore of the text given ten thinned copies."""
-    import torch
-    from transformers import AutoTokenizer, BartForConditionalGeneration
+def bench(engine: Engine, text: str, with_agreement: bool) -> Iterator[str]:
+    essay = prepare(text)
+    if not essay.passages:
+        raise AppError("no_text")
+    scorer = engine.models.scorers(essay.language)[0]
+    yield f"{len(text.split())} words, {essay.language}, scorer {scorer.spec.name}"
+    ours = {
+        "verdict": _seconds(lambda: engine.check(Request(text))),
+        "every drop": _seconds(lambda: _drops(essay, scorer)),
+    }
+    if scorer.spec is BART:  # The original has no other.
+        tocsin = original_tocsin()
+        original = _seconds(lambda: tocsin(text))
+        yield f"original TOCSIN: {original:.2f} s"
+        yield from (f"{name}: {took:.2f} s, {original / took:.1f} times as fast" for name, took in ours.items())
+    else:
+        yield from (f"{name}: {took:.2f} s" for name, took in ours.items())
+    if with_agreement:
+        yield from _agreement(essay, scorer)
 
-    tokenizer = AutoTokenizer.from_pretrained(BART.repository, revision=BART.revision)
-    model = BartForConditionalGeneration.from_pretrained(BART.repository, revision=BART.revision).eval()
 
-    def cohesiveness() -> float:
-        random, words, copies = Random(0), text.split(), []
-        for _ in range(_COPIES):
-            blanked = set(random.sample(range(len(words)), int(len(words) * _BLANKED)))
-            copies.append(" ".join("" if i in blanked else word for i, word in enumerate(words)))
-        options = {"return_tensors": "pt", "padding": True, "truncation": True, "max_length": 1024}
-        labels = tokenizer([text] * _COPIES, **options).input_ids
-        with torch.no_grad():
-            return float(model(**tokenizer(copies, **options), labels=labels).loss)
+def _agreement(essay: Essay, scorer: Scorer) -> Iterator[str]:
+    ours, exact = _drops(essay, scorer), in_full_precision(scorer)
+    yield f"rank correlation with the same method in fp32: {spearmanr(ours, _drops(essay, exact)).statistic:.3f}"
+    singly = np.concatenate([one_at_a_time(exact, passage.text) for passage in essay.passages])
+    yield f"rank correlation with deleting one word at a time: {spearmanr(ours, singly).statistic:.3f}"
 
-    return cohesiveness
+
+def _drops(essay: Essay, scorer: Scorer) -> list[float]:
+    return [word.drop for word in every_drop(essay, scorer, CancelToken(), lambda done, total: None).words]
 
 
 def _seconds(work: Callable[[], object]) -> float:
@@ -43,20 +59,3 @@ def _seconds(work: Callable[[], object]) -> float:
         work()
         times.append(time.perf_counter() - start)
     return median(times[1:])
-
-
-def bench(engine: Engine, text: str) -> list[str]:
-    essay = prepare(text)
-    scorer = engine.models.scorers(essay.language)[0]
-    ours = {
-        "verdict": _seconds(lambda: engine.check(Request(text))),
-        "every drop": _seconds(lambda: every_drop(essay, scorer, CancelToken(), lambda done, total: None)),
-    }
-    lines = [f"{len(text.split())} words, {essay.language}, scorer {scorer.spec.name}"]
-    if essay.language != "en":  # The original has no scorer for it.
-        return lines + [f"{name}: {seconds:.2f} s" for name, seconds in ours.items()]
-    original = _seconds(_original_tocsin(text))
-    lines.append(f"original TOCSIN: {original:.2f} s")
-    return lines + [
-        f"{name}: {seconds:.2f} s, {original / seconds:.1f} times as fast" for name, seconds in ours.items()
-    ]

@@ -14,9 +14,10 @@ import onnx
 import torch
 from tokenizers import Tokenizer
 
-from detector_app.models.graphs import load_graphs, quantise
+from detector_app.models.graphs import TorchRun, load_graphs
 from detector_app.models.inference import Embedder, Floats, Model, Scorer, build_model
 from detector_app.models.installed import MISMATCH_STATUS
+from detector_app.models.quantising import quantise
 from detector_app.models.registry import MODELS, Kind, ModelSpec
 from detector_app.models.sessions import Sessions
 from detector_app.paths import resource
@@ -32,20 +33,6 @@ class ExportMismatch(Exception):
     """The exported model does not compute what the original does."""
 
 
-class _Recorder:
-    """Runs the PyTorch graphs, and keeps their inputs."""
-
-    def __init__(self, graphs: dict[str, torch.nn.Module]) -> None:
-        self._graphs = graphs
-        self.inputs: dict[str, list[tuple[torch.Tensor, ...]]] = {name: [] for name in graphs}
-
-    def __call__(self, graph: str, *arrays: Any) -> Floats:
-        tensors = tuple(map(torch.from_numpy, arrays))
-        self.inputs[graph].append(tensors)
-        output: Floats = self._graphs[graph](*tensors).numpy()
-        return output
-
-
 def _readings(model: Model, purpose: str) -> Floats:
     """The embeddings or the drops of the built-in sentences."""
     probes = tomllib.loads(resource("probes", "export.toml").read_text("utf-8"))
@@ -56,6 +43,8 @@ def _readings(model: Model, purpose: str) -> Floats:
         elif isinstance(model, Scorer):
             spans = words(text)
             readings += [model.drops(text, spans, range(first, len(spans), 8)) for first in (0, 3, 6)]
+            if purpose == "check":
+                readings.append(model.lone_drops(text, spans, 0))
             model.similarity(text, text)  # The quantiser must also see a text with nothing deleted.
     return np.concatenate(readings)
 
@@ -79,7 +68,10 @@ def _write(graph: torch.nn.Module, example: tuple[torch.Tensor, ...], path: Path
             example,
             buffer,
             input_names=names,
-            dynamic_axes={name: {0: f"{name}_length"} for name in names},
+            dynamic_axes={
+                name: {axis: f"{name}_{axis}" for axis in range(tensor.dim())}
+                for name, tensor in zip(names, example, strict=True)
+            },
             opset_version=20,
             dynamo=False,
         )
@@ -97,14 +89,19 @@ def export(spec: ModelSpec, source: Path, target: Path) -> float:
     """Writes the graphs and the tokenizer into `target`, and returns the error against PyTorch."""
     tokenizer = (source / "tokenizer.json").read_text("utf-8")
     graphs = load_graphs(spec.kind, source)
-    original = build_model(spec, "", tokenizer, _Recorder(graphs))
+    original = build_model(spec, "", tokenizer, TorchRun(graphs))
     _check_tokens(original, source)
     expected = _readings(original, "check")
-    recorder = _Recorder(graphs)
-    _readings(replace(original, run=recorder), "fit")
+    inputs: dict[str, list[tuple[torch.Tensor, ...]]] = {name: [] for name in graphs}
+
+    def recording(graph: str, *arrays: Any) -> Floats:
+        inputs[graph].append(tuple(map(torch.from_numpy, arrays)))
+        return original.run(graph, *arrays)
+
+    _readings(replace(original, run=recording), "fit")
     for name, graph in graphs.items():
-        quantise(graph, recorder.inputs[name])
-        _write(graph, recorder.inputs[name][0], target / f"{name}.onnx")
+        quantise(graph, inputs[name])
+        _write(graph, inputs[name][0], target / f"{name}.onnx")
     (target / "tokenizer.json").write_text(tokenizer, "utf-8")
     actual = _readings(replace(original, run=Sessions(target)), "check")
     error = float(np.sqrt(np.mean((actual - expected) ** 2)) / expected.std())

@@ -1,8 +1,9 @@
-"""The PyTorch modules that are exported, and their 8-bit form.
+"""The PyTorch modules that are exported.
 
 Every graph reads one unpadded sequence, so that a passage's result never depends on its neighbours.
 """
 
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -10,36 +11,45 @@ import torch
 from torch import Tensor, nn
 from transformers import AutoModelForMaskedLM, AutoModelForSeq2SeqLM
 
+from detector_app.models.inference import Floats
 from detector_app.models.registry import Kind
 
 LOWER_LAYERS = 7
 """An encoder is cut here. The style signal needs only the lower part."""
-
-_OUTLIERS = 16
-_WEIGHT_RANGE = 63  # Seven bits: with eight, sums saturate on processors without VNNI.
 
 
 def _log_probabilities(logits: Tensor, targets: Tensor) -> Tensor:
     return logits.log_softmax(-1).gather(1, targets[:, None])[:, 0]
 
 
+def _bias(sight: Tensor) -> Tensor:
+    return (~sight).float()[None, None] * -1e9
+
+
+def _through(stack: Any, ids: Tensor, positions: Tensor, *context: Tensor) -> Tensor:
+    """BART's encoder or decoder. Its own `forward` takes no positions."""
+    states = stack.layernorm_embedding(
+        stack.embed_tokens(ids[None]) + stack.embed_positions(ids, position_ids=positions)
+    )
+    for layer in stack.layers:
+        states = layer(states, *context)
+    closed: Tensor = getattr(stack, "layer_norm", nn.Identity())(states)  # Only mBART has one.
+    return closed
+
+
 class Seq2Seq(nn.Module):
-    """The log-probability of `targets` at `positions` of the decoder, given `source`."""
+    """The log-probability of `targets` at `rows` of the decoder. The other inputs are a `deletions.Layout`."""
 
     def __init__(self, model: Any) -> None:
         super().__init__()
         self.model = model
 
-    def forward(self, source: Tensor, decoder: Tensor, positions: Tensor, targets: Tensor) -> Tensor:
-        steps = torch.arange(decoder.shape[0])
-        causal = (steps[None, :] > steps[:, None]).float()[None, None] * -1e9
-        states = self.model.model(
-            input_ids=source[None],
-            decoder_input_ids=decoder[None],
-            decoder_attention_mask=causal,
-            use_cache=False,
-        ).last_hidden_state[0]
-        return _log_probabilities(self.model.lm_head(states[positions]) + self.model.final_logits_bias, targets)
+    def forward(self, rows: Tensor, targets: Tensor, *layout: Tensor) -> Tensor:
+        source, source_positions, source_sight, decoder, decoder_positions, decoder_sight, cross_sight = layout
+        bart = self.model.model
+        encoded = _through(bart.encoder, source, source_positions, _bias(source_sight))
+        states = _through(bart.decoder, decoder, decoder_positions, _bias(decoder_sight), encoded, _bias(cross_sight))
+        return _log_probabilities(self.model.lm_head(states[0][rows]) + self.model.final_logits_bias, targets)
 
 
 def _layers(model: Any) -> Any:
@@ -111,78 +121,13 @@ def load_graphs(kind: Kind, folder: Path) -> dict[str, nn.Module]:
     return {"lower": Lower(model).eval(), "upper": Upper(model).eval()}
 
 
-class _IntegerProduct(torch.autograd.Function):
-    """Stands for ONNX Runtime's 8-bit product while the graph is traced."""
+@dataclass(frozen=True)
+class TorchRun:
+    """Runs the graphs as they are, in place of their exports."""
 
-    @staticmethod
-    def forward(ctx: Any, x: Tensor, weight: Tensor, scale: Tensor) -> Tensor:
-        return x @ weight.float() * scale
+    graphs: dict[str, nn.Module]
 
-    @staticmethod
-    def symbolic(graph: Any, x: Any, weight: Any, scale: Any) -> Any:
-        sizes = [None] * (x.type().dim() - 1) + weight.type().sizes()[1:]
-        product = graph.op("com.microsoft::DynamicQuantizeMatMul", x, weight, scale)
-        return product.setType(x.type().with_sizes(sizes))
-
-
-def _rounded(weight: Tensor, limit: int) -> tuple[Tensor, Tensor]:
-    scale = weight.abs().amax(1, keepdim=True).clamp(min=1e-12) / limit
-    return (weight / scale).round().to(torch.int8), scale
-
-
-class QuantisedLinear(nn.Module):
-    """A linear layer in 8 bits, fitted to `seen` inputs.
-
-    Plain dynamic quantisation ruins the scores, because a few input channels are far larger than the rest.
-    Those stay in floating point; the others are centred and evened out as in SmoothQuant.
-    """
-
-    def __init__(self, linear: nn.Linear, seen: Tensor) -> None:
-        super().__init__()
-        weight, centre = linear.weight.detach(), seen.mean(0)
-        spread = (seen - centre).abs().amax(0)
-        outliers = (spread * weight.norm(dim=0)).topk(min(_OUTLIERS, len(spread) // 4)).indices
-        smoothing = (spread.clamp(min=spread.median() + 1e-6) / weight.abs().amax(0).clamp(min=1e-6)).sqrt()
-        inliers = torch.ones_like(spread).index_fill(0, outliers, 0)
-        integers, scale = _rounded(weight * (smoothing * inliers), _WEIGHT_RANGE)
-        bias = weight @ (centre * inliers)
-        self.centre, self.evening = nn.Buffer(centre), nn.Buffer(inliers / smoothing)
-        self.integers, self.scale = nn.Buffer(integers.T.contiguous()), nn.Buffer(scale[:, 0])
-        self.outliers, self.exact = nn.Buffer(outliers), nn.Buffer(weight[:, outliers].T.contiguous())
-        self.bias = nn.Buffer(bias if linear.bias is None else bias + linear.bias.detach())
-
-    def forward(self, x: Tensor) -> Tensor:
-        evened = (x - self.centre) * self.evening
-        bulk: Tensor = _IntegerProduct.apply(evened, self.integers, self.scale)  # type: ignore[no-untyped-call]
-        return bulk + (x.index_select(-1, self.outliers) @ self.exact + self.bias)
-
-
-class QuantisedEmbedding(nn.Module):
-    """A vocabulary's table in 8 bits."""
-
-    def __init__(self, embedding: nn.Embedding) -> None:
-        super().__init__()
-        integers, scale = _rounded(embedding.weight.detach() * getattr(embedding, "embed_scale", 1.0), 127)
-        self.integers, self.scale = nn.Buffer(integers), nn.Buffer(scale)
-
-    def forward(self, ids: Tensor) -> Tensor:
-        return self.integers[ids].float() * self.scale[ids]
-
-
-def quantise(graph: nn.Module, examples: list[tuple[Tensor, ...]]) -> None:
-    """Replaces the graph's linear layers and vocabulary tables."""
-    seen: dict[nn.Module, list[Tensor]] = {}
-    hooks = [
-        module.register_forward_pre_hook(lambda layer, x: seen.setdefault(layer, []).append(x[0].flatten(0, -2)))
-        for module in graph.modules()
-        if isinstance(module, nn.Linear)
-    ]
-    for example in examples:
-        graph(*example)
-    for hook in hooks:
-        hook.remove()
-    for name, module in list(graph.named_modules()):
-        if isinstance(module, nn.Linear) and module in seen:
-            graph.set_submodule(name, QuantisedLinear(module, torch.cat(seen.pop(module))))
-        elif isinstance(module, nn.Embedding) and name.endswith(("word_embeddings", "embed_tokens")):
-            graph.set_submodule(name, QuantisedEmbedding(module))
+    def __call__(self, graph: str, *arrays: Any) -> Floats:
+        with torch.no_grad():
+            output: Floats = self.graphs[graph](*map(torch.from_numpy, arrays)).numpy()
+        return output

@@ -2,17 +2,17 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
 
+from detector_app.models.deletions import Ids, branched, plain
 from detector_app.models.registry import Kind, ModelSpec
 from detector_app.models.tokenising import Tokenise, load_tokeniser
 from detector_app.text.spans import Span
 
 Floats = NDArray[np.floating[Any]]
-Ids = NDArray[np.int64]
 Run = Callable[..., Floats]
 """Takes a graph's name and its inputs, and returns its output."""
 
@@ -48,25 +48,40 @@ class Model:
 
 
 class Scorer(Model):
-    """Paper 1's scoring model."""
+    """Paper 1's scoring model. A word's drop is how much harder, in nats, it is to restore once it is deleted."""
+
+    passes: ClassVar[int]
+    """How many calls of `lone_drops` cover every word."""
 
     def drops(self, text: str, words: Sequence[Span], deleted: Sequence[int]) -> Floats:
-        """How much harder, in nats, each of the `deleted` words is to restore when they all go at once."""
+        """The drops of the `deleted` words when they all go at once."""
+        return self._by_word(text, words, deleted, lambda ids, owners, positions: self._token_drops(ids, positions))
+
+    def lone_drops(self, text: str, words: Sequence[Span], number: int) -> Floats:
+        """Close to the drops of words that go one at a time: word `number`, and every `passes`th after it."""
+        return self._by_word(text, words, range(number, len(words), self.passes), self._lone_token_drops)
+
+    def similarity(self, source: str, rewrite: str) -> float:
+        """Higher when the rewrite changes less."""
+        raise NotImplementedError
+
+    def _by_word(
+        self, text: str, words: Sequence[Span], deleted: Sequence[int], token_drops: Callable[[Ids, Ids, Ids], Floats]
+    ) -> Floats:
         ids, ends = self._tokens(text)
         owners = np.searchsorted([word.end for word in words], ends)
         drops, wanted = np.zeros(len(words)), _holders(words, owners)[list(deleted)]
         for piece, owner in self._pieces(ids, owners):
             positions = np.flatnonzero(np.isin(owner, wanted))
             if len(positions):
-                np.add.at(drops, owner[positions], self._token_drops(piece, positions))
+                np.add.at(drops, owner[positions], token_drops(piece, owner[positions], positions))
         return drops[wanted]
-
-    def similarity(self, source: str, rewrite: str) -> float:
-        """Higher when the rewrite changes less."""
-        raise NotImplementedError
 
     def _token_drops(self, ids: Ids, positions: Ids) -> Floats:
         raise NotImplementedError
+
+    def _lone_token_drops(self, ids: Ids, owners: Ids, positions: Ids) -> Floats:
+        return self._token_drops(ids, positions)
 
 
 def _holders(words: Sequence[Span], owners: Ids) -> Ids:
@@ -79,6 +94,8 @@ def _holders(words: Sequence[Span], owners: Ids) -> Ids:
 
 
 class BartScorer(Scorer):
+    passes = 1
+
     def similarity(self, source: str, rewrite: str) -> float:
         """BARTScore: the mean log-probability of the rewrite's tokens, given the source."""
         scores = []
@@ -88,17 +105,34 @@ class BartScorer(Scorer):
         return float(np.concatenate(scores).mean())
 
     def _token_drops(self, ids: Ids, positions: Ids) -> Floats:
-        without = self._log_probabilities(np.delete(ids, positions), ids, positions)
-        return -without if self.spec.copies else self._log_probabilities(ids, ids, positions) - without
+        return self._intact(ids, positions) - self._log_probabilities(np.delete(ids, positions), ids, positions)
+
+    def _lone_token_drops(self, ids: Ids, owners: Ids, positions: Ids) -> Floats:
+        tokens, source, decoder = self.spec.tokens, self._framed(ids), self._decoder(ids, positions)
+        source_words, decoder_words = np.full(len(source), -1), np.full(len(decoder), -1)
+        source_words[positions + len(tokens.before)] = owners
+        decoder_words[positions + len(tokens.decoder_start) - 1] = owners
+        layout = branched(source, source_words, decoder, decoder_words)
+        rows = len(decoder) + np.arange(len(positions))
+        return self._intact(ids, positions) - self.run("score", rows, ids[positions], *layout.arrays())
+
+    def _intact(self, ids: Ids, positions: Ids) -> Floats:
+        return np.zeros(1, np.float32) if self.spec.copies else self._log_probabilities(ids, ids, positions)
 
     def _log_probabilities(self, source: Ids, target: Ids, positions: Ids) -> Floats:
-        start = self.spec.tokens.decoder_start
-        decoder = np.array([*start, *target[: positions[-1]]], np.int64)
-        return self.run("score", self._framed(source), decoder, positions + len(start) - 1, target[positions])
+        layout = plain(self._framed(source), self._decoder(target, positions))
+        rows = positions + len(self.spec.tokens.decoder_start) - 1
+        return self.run("score", rows, target[positions], *layout.arrays())
+
+    def _decoder(self, target: Ids, positions: Ids) -> Ids:
+        return np.array([*self.spec.tokens.decoder_start, *target[: positions[-1]]], np.int64)
 
 
 class EncoderScorer(Scorer):
     """Stands in where there is no BART, as in paper 1's Appendix A, and reads for the style signal."""
+
+    passes = 3
+    """A mask keeps a word's place, so words this close hardly affect each other."""
 
     def states(self, text: str) -> Floats:
         """Each token's state after the lower layers."""

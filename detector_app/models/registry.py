@@ -41,6 +41,11 @@ class ModelSpec:
     downloadable: bool = True
     """False where its makers publish a SentencePiece model, and no `tokenizer.json` that can stand for it."""
 
+    @property
+    def graph_version(self) -> int:
+        """Raise it when a graph takes other inputs and gives the same numbers: profiles then go on counting."""
+        return 2 if self.kind is Kind.BART else 1
+
 
 XLMR = ModelSpec(
     "xlm-r",

@@ -14,8 +14,8 @@ from detector_app.text.essay import Essay
 from detector_app.text.segments import words
 from detector_app.text.spans import Span
 
-PASSES = 8
-"""Pass r deletes every eighth word from word r on: far enough apart to hardly affect each other."""
+_STRIDE = 8
+"""The verdict's sample deletes every eighth word of a passage at once."""
 
 _PASSAGES_PER_SAMPLE = 4
 
@@ -37,14 +37,19 @@ class Drops:
     def words(self) -> list[WordDrop]:
         return [word for passage in self.by_passage for word in passage]
 
+    def around(self, cohesiveness: float) -> list[float]:
+        """Each passage's mean, on the scale of the essay's `cohesiveness`, for which words were deleted together."""
+        shift = cohesiveness - fmean(word.drop for word in self.words)
+        return [shift + fmean(word.drop for word in passage) for passage in self.by_passage]
+
 
 def key(scorer: Scorer) -> str:
     return f"{Signal.COHESIVENESS}:{scorer.fingerprint}"
 
 
-def pass_drops(scorer: Scorer, text: str, number: int) -> Floats:
+def _sampled_drops(scorer: Scorer, text: str, first: int) -> Floats:
     spans = words(text)
-    return scorer.drops(text, spans, range(number, len(spans), PASSES))
+    return scorer.drops(text, spans, range(first, len(spans), _STRIDE))
 
 
 def sample(passages: Sequence[str]) -> list[tuple[str, int]]:
@@ -53,12 +58,12 @@ def sample(passages: Sequence[str]) -> list[tuple[str, int]]:
     count = min(len(passages), max(2, len(passages) // _PASSAGES_PER_SAMPLE))
     edges = [len(passages) * i // count for i in range(count + 1)]
     chosen = [random.choice(passages[edges[i] : edges[i + 1]]) for i in range(count)]
-    return [(text, random.randrange(min(PASSES, len(words(text))))) for text in chosen]
+    return [(text, random.randrange(min(_STRIDE, len(words(text))))) for text in chosen]
 
 
 def token_cohesiveness(scorer: Scorer, passages: Sequence[str], cancel: CancelToken) -> float:
     """The mean drop of the sampled words."""
-    passes = in_parallel(lambda job: pass_drops(scorer, *job), sample(passages), cancel)
+    passes = in_parallel(lambda job: _sampled_drops(scorer, *job), sample(passages), cancel)
     return fmean(drop for drops in passes for drop in drops)
 
 
@@ -68,16 +73,17 @@ def measure(essay: Essay, scorer: Scorer, cancel: CancelToken) -> Measurement:
 
 
 def every_drop(essay: Essay, scorer: Scorer, cancel: CancelToken, progress: Callable[[int, int], None]) -> Drops:
-    jobs = [(passage.text, number) for passage in essay.passages for number in range(PASSES)]
+    count = scorer.passes
+    jobs = [(passage.text, words(passage.text), number) for passage in essay.passages for number in range(count)]
     passes = []
-    for drops in in_parallel(lambda job: pass_drops(scorer, *job), jobs, cancel):
+    for drops in in_parallel(lambda job: scorer.lone_drops(*job), jobs, cancel):
         passes.append(drops)
         progress(len(passes), len(jobs))
     return Drops(
         scorer.spec.name,
         tuple(
             tuple(
-                WordDrop(essay.locate(passage, span), float(passes[p * PASSES + w % PASSES][w // PASSES]))
+                WordDrop(essay.locate(passage, span), float(passes[p * count + w % count][w // count]))
                 for w, span in enumerate(words(passage.text))
             )
             for p, passage in enumerate(essay.passages)

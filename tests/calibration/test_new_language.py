@@ -9,6 +9,7 @@ import pytest
 import detector_app.cli.calibrate  # noqa: F401  So that `few_needed` reaches all that it uses.
 from detector_app.cancel import CancelToken
 from detector_app.engine.shelf import SUFFIX, load_named
+from detector_app.models.deletions import plain
 from detector_app.models.install import install_models, publish
 from detector_app.models.installed import EXPORT_VERSION, Manifest, ModelFolder
 from detector_app.models.registry import BARTPHO, KOBERT, MBERT, Kind
@@ -43,7 +44,8 @@ def test_the_graphs_compute_what_each_scorers_architecture_does(architecture, tm
     model.save_pretrained(tmp_path)
     with torch.no_grad():
         if architecture == "mbart":
-            actual = load_graphs(Kind.BART, tmp_path)["score"](ids, ids + 1, positions, ids[positions])
+            layout = map(torch.from_numpy, plain(ids.numpy(), ids.numpy() + 1).arrays())
+            actual = load_graphs(Kind.BART, tmp_path)["score"](positions, ids[positions], *layout)
             logits = model(input_ids=ids[None], decoder_input_ids=ids[None] + 1).logits
         else:
             graphs = load_graphs(Kind.ENCODER, tmp_path)

@@ -16,7 +16,7 @@ from detector_app.paths import resource
 from host import ROOT, Failure, cached, files_in
 from project import Project
 
-SOURCE_ONLY = ("lab", "models/export.py", "models/graphs.py")
+SOURCE_ONLY = ("lab", "models/export.py", "models/graphs.py", "models/quantising.py")
 
 
 def installed_code():

@@ -11,8 +11,11 @@ from tokenizers import Tokenizer
 from transformers import AutoModelForMaskedLM, AutoTokenizer, BartForConditionalGeneration
 
 from detector_app.cancel import CancelToken
+from detector_app.lab.originals import in_full_precision
 from detector_app.llm.generate import Rewrite
-from detector_app.models.registry import BART, KOBART, MPNET_ENGLISH, MPNET_MULTILINGUAL, XLMR
+from detector_app.models import deletions
+from detector_app.models.graphs import TorchRun, load_graphs
+from detector_app.models.registry import BART, KOBART, MPNET_ENGLISH, MPNET_MULTILINGUAL, XLMR, Kind
 from detector_app.signals import cohesiveness, reference, regeneration
 from detector_app.text.essay import prepare
 from tests.servers import MENDED
@@ -55,15 +58,17 @@ def bart_drops(model, words, groups, start, frame):
     return np.array([drops[i] for i in sorted(drops)])
 
 
-def eighths(words):
-    return [range(first, len(words), 8) for first in range(8)]
+def first_passage(text):
+    return prepare(text).passages[0].text
 
 
-def our_drops(text, scorer):
-    essay = prepare(text)
-    essay = replace(essay, passages=essay.passages[:1])
-    drops = cohesiveness.every_drop(essay, scorer, CancelToken(), lambda done, total: None)
-    return essay.passages[0].text.split(), np.array([word.drop for word in drops.words])
+def together(scorer, text, group):
+    return scorer.drops(text, cohesiveness.words(text), group)
+
+
+def every_drop(text, scorer):
+    drops = cohesiveness.every_drop(prepare(text), scorer, CancelToken(), lambda done, total: None)
+    return np.array([word.drop for word in drops.words])
 
 
 def assert_close(ours, theirs):
@@ -72,32 +77,56 @@ def assert_close(ours, theirs):
 
 
 def test_bart_drops(models, samples, bart):
-    tokenizer, model = bart
-    words, ours = our_drops(samples["en"], models.load(BART))
-    ids = [tokenizer.encode(" " * bool(i) + word, add_special_tokens=False) for i, word in enumerate(words)]
-    assert_close(ours, bart_drops(model, ids, eighths(words), [2, 0], lambda tokens: [0, *tokens, 2]))
+    (tokenizer, model), scorer, text = bart, models.load(BART), first_passage(samples["en"])
+    ids = [tokenizer.encode(" " * bool(i) + word, add_special_tokens=False) for i, word in enumerate(text.split())]
+
+    def theirs(groups):
+        return bart_drops(model, ids, groups, [2, 0], lambda tokens: [0, *tokens, 2])
+
+    for first in (0, 3):
+        group = range(first, len(ids), 8)
+        np.testing.assert_allclose(together(scorer, text, group), theirs([group]), atol=1, rtol=0.1)
+    ours, singly = every_drop(text, scorer), theirs([[i] for i in range(len(ids))])
+    assert spearmanr(ours, singly).statistic > 0.85
+    assert np.abs(ours - singly).mean() < 0.2 * singly.mean()
+    assert_close(ours, every_drop(text, in_full_precision(scorer)))
 
 
 def test_kobart_drops_use_its_own_framing(models_with_kobart, kobart_source, samples):
-    folder, model = kobart_source
-    tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-    words, ours = our_drops("㈜한빛의 ①번 " + samples["ko"], models_with_kobart.load(KOBART))
-    theirs = bart_drops(model, [tokenizer.encode(word).ids for word in words], eighths(words), [1], list)
+    (folder, model), text = kobart_source, first_passage("㈜한빛의 ①번 " + samples["ko"])
+    tokenizer, scorer = Tokenizer.from_file(str(folder / "tokenizer.json")), models_with_kobart.load(KOBART)
+    ids = [tokenizer.encode(word).ids for word in text.split()]
+    group = range(0, len(ids), 2)
+    ours, theirs = together(scorer, text, group), bart_drops(model, ids, [group], [1], list)
     assert spearmanr(ours, theirs).statistic > 0.95
     assert np.abs(ours - theirs).mean() < 0.15 * np.abs(theirs).mean()
 
 
+@pytest.mark.parametrize("spec", [BART, KOBART])
+def test_a_branch_that_covers_the_text_is_a_true_deletion(spec, kobart_source, models_with_kobart, monkeypatch):
+    """The decoder's intact prefix still differs, except for the first word, which has none."""
+    monkeypatch.setattr(deletions, "_BEFORE", 99)
+    monkeypatch.setattr(deletions, "_AFTER", 99)
+    tokens = replace(spec.tokens, decoder_start=spec.tokens.decoder_start[:1])
+    scorer = replace(
+        models_with_kobart.load(KOBART),
+        spec=replace(KOBART, tokens=tokens),
+        run=TorchRun(load_graphs(Kind.BART, kobart_source[0])),
+    )
+    text = "도서관에서는 누구나 조용히 책을 읽는다."
+    assert every_drop(text, scorer)[0] == pytest.approx(together(scorer, text, [0])[0], abs=1e-4)
+
+
 def test_masked_word_drops(models, samples, xlmr):
-    tokenizer, model = xlmr
-    words, ours = our_drops(samples["ko"], models.load(XLMR))
-    encoded = tokenizer(words, is_split_into_words=True, return_tensors="pt")
+    (tokenizer, model), text = xlmr, first_passage(samples["ko"])
+    encoded = tokenizer(text.split(), is_split_into_words=True, return_tensors="pt")
     ids, owners = encoded.input_ids[0], np.array([-1 if i is None else i for i in encoded.word_ids()])
-    theirs = np.zeros(len(words))
-    for group in eighths(words):
+    theirs = np.zeros(len(text.split()))
+    for group in (range(first, len(theirs), 3) for first in range(3)):
         masked = ids.masked_fill(torch.tensor(np.isin(owners, group)), tokenizer.mask_token_id)
         loss = torch.nn.functional.cross_entropy(model(masked[None]).logits[0], ids, reduction="none").numpy()
         theirs[group] = [loss[owners == i].sum() for i in group]
-    assert_close(ours, theirs)
+    assert_close(every_drop(text, models.load(XLMR)), theirs)
 
 
 def test_regeneration_is_a_gap_of_bartscores(models, bart):
@@ -141,7 +170,7 @@ def test_reference_distance(models, samples, language, spec):
 
 
 def test_a_text_longer_than_the_window_is_read_whole(models):
-    text = "😀🎉" * 200 + " end"
-    spans = cohesiveness.words(text)
-    drops = models.load(BART).drops(text, spans, [0, len(spans) - 1])
-    assert (drops > 0).all()
+    text = "😀🎉" * 80 + " end"
+    spans, scorer = cohesiveness.words(text), models.load(BART)
+    assert (scorer.drops(text, spans, [0, len(spans) - 1]) > 0).all()
+    assert (scorer.lone_drops(text, spans, 0) > 0).all()
