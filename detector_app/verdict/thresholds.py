@@ -1,7 +1,7 @@
 """Thresholds that hold for unfamiliar writers."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 
@@ -43,12 +43,14 @@ def _with_small_sources(by_source: Mapping[str, Sequence[float]], rates: tuple[f
 
 
 def band(min_length: int, by_source: Mapping[str, Sequence[float]]) -> Band:
-    return Band(
-        min_length=min_length,
-        unclear=round(_with_small_sources(by_source, UNCLEAR), 3),
-        likely_ai=round(_with_small_sources(by_source, LIKELY_AI), 3),
-        human_scores=tuple(sorted(round(score, 3) for scores in by_source.values() for score in scores)),
-    )
+    """From many groups of writers, for any other."""
+    scores = [score for scores in by_source.values() for score in scores]
+    return _band(min_length, scores, lambda rates: _with_small_sources(by_source, rates))
+
+
+def own_band(min_length: int, scores: Sequence[float]) -> Band:
+    """From one group of writers, for that same group."""
+    return _band(min_length, scores, lambda rates: max(conformal_threshold(scores, rates[0]), _LOWEST))
 
 
 def rounded_up(limit: float) -> float:
@@ -56,12 +58,10 @@ def rounded_up(limit: float) -> float:
     return math.ceil(1000 * limit) / 1000
 
 
-def own_band(min_length: int, scores: Sequence[float]) -> Band:
-    """From one group of writers, for that same group."""
-    unclear, likely_ai = (max(conformal_threshold(scores, rates[0]), _LOWEST) for rates in (UNCLEAR, LIKELY_AI))
+def _band(min_length: int, scores: Sequence[float], limit: Callable[[tuple[float, float]], float]) -> Band:
     return Band(
         min_length=min_length,
-        unclear=rounded_up(unclear),
-        likely_ai=rounded_up(likely_ai),
+        unclear=rounded_up(limit(UNCLEAR)),
+        likely_ai=rounded_up(limit(LIKELY_AI)),
         human_scores=tuple(sorted(round(score, 3) for score in scores)),
     )
