@@ -50,6 +50,7 @@ def hwp_streams(text):
     document = HwpxDocument.new()
     document.add_paragraph(text)
     document.add_table(1, 2).set_cell_text(0, 0, "칸")
+    document.add_picture(b"picture", "bmp")
     return dict(read_all_streams(CompoundFile(write_hwp5(unzipped(document.to_bytes())))))
 
 

@@ -4,7 +4,7 @@ import zlib
 from contextlib import suppress
 from functools import cache
 
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from detector_app.documents.readers.compound import read_compound
@@ -87,6 +87,8 @@ def test_hangul_markup(body):
         *("<del>", "</del>", "<img>", "<!--", "-->", "<?x?>", "<o:p>", "<", "&#1;", "&#xd800;", "\f", "\n", "글", "😀"),
     )
 )
+@example("<del></del>\f")
+@example("<html hidden>")
 def test_web_pages(page):
     reads_or_refuses(read_html, page.encode())
 

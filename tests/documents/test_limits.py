@@ -102,6 +102,12 @@ def test_a_hwp_stream_of_3_gigabytes(read):
     assert read("a.hwp", made.compound(streams)) == ["too_large"]
 
 
+def test_the_pictures_of_a_hwp_are_not_unpacked(read):
+    streams = made.hwp_streams("글")
+    (picture,) = (name for name in streams if name.startswith("BinData/"))
+    assert read("a.hwp", made.compound(streams | {picture: made.deflated(3000)})) == ["글\n칸\n"]
+
+
 def test_a_pdf_stream_of_3_gigabytes(read, monkeypatch):
     monkeypatch.setattr(shared_reader(), "memory", 200e6)
     assert read("a.pdf", made.pdf(b"\x78\x9c" + made.deflated(3000, b" "), packed=True)) == ["too_large"]

@@ -18,7 +18,8 @@ def read_hwp(data: bytes) -> Content:
     from hwpx.hwp5.docinfo import decode_docinfo
     from hwpx.hwp5.header_xml import build_header
     from hwpx.hwp5.reader import read_hwp5
-    from hwpx.hwp5.section_xml import ConversionReport, build_section
+    from hwpx.hwp5.section_common import ConversionReport
+    from hwpx.hwp5.section_xml import build_section
 
     file = read_hwp5(data)
     header = build_header(decode_docinfo(file.docinfo), len(file.sections))

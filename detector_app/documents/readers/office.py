@@ -15,7 +15,8 @@ from detector_app.documents.readers.package import parse_xml, xml_parts
 from detector_app.errors import AppError
 
 _RTF_MARK = re.compile(rb"\\\\|\\(deleted|striked?)(?![a-z])(\d*)")
-_RTF_BYTES = re.compile(rb"(?:\\'[89a-fA-F][0-9a-fA-F]\r?\n?)+")
+_RTF_BYTE = rb"\\'[89a-fA-F][0-9a-fA-F]\r?\n?"
+_RTF_BYTES = re.compile(_RTF_BYTE + b"(?:%s)*" % _RTF_BYTE)  # With `+`, `re` is slow to pass over pictures.
 
 
 def read_docx(data: bytes) -> Content:

@@ -10,7 +10,7 @@ from detector_app.documents.plain import decode
 _BLOCK = re.compile(r"p|div|h[1-6]|li|[uod]l|d[dt]|t[rdh]|table|caption|blockquote|pre|section|article|body|br|hr")
 _NOT_THE_ESSAY = " | ".join(
     (
-        "//head | //script | //style | //template | //nav | //header | //footer | //del | /*//*[@hidden]",
+        "//head | //script | //style | //template | //nav | //header | //footer | //del | //*[@hidden]",
         # Running heads, footnotes and comments, with their anchors: LibreOffice's, Word's and Google Docs'.
         "//div[@title='header' or @title='footer' or starts-with(@id, 'sdfootnote') or starts-with(@id, 'sdendnote')]",
         "//a[@class='sdfootnoteanc' or @class='sdendnoteanc']",
@@ -29,7 +29,8 @@ def read_html(data: bytes) -> Content:
     if root is None:
         return content
     for element in root.xpath(_NOT_THE_ESSAY):
-        element.drop_tree()
+        element.tag = "script"  # `drop_tree` fails if a control character follows.
+    etree.strip_elements(root, "script", with_tail=False)
     pieces: list[str] = []
     inside = {"blockquote": 0, "pre": 0}
     for event, element in etree.iterwalk(root, ("start", "end")):

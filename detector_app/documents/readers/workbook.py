@@ -1,7 +1,7 @@
 """XLSX."""
 
 import io
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
@@ -18,7 +18,7 @@ def read_xlsx(data: bytes) -> list[Table]:
     )
 
 
-def _rows(sheet: CalamineSheet) -> Iterator[list[object]]:
+def _rows(sheet: CalamineSheet) -> Iterator[Sequence[object]]:
     """From column A on: the library begins at the first row, but at the first column that is in use."""
     if sheet.start:
         margin = [""] * sheet.start[1]
