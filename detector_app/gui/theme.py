@@ -116,5 +116,6 @@ def apply_theme(choice: str) -> None:
             palette.setColor(each, QColor(colour))
     application.setStyleSheet("")  # Qt is slower to replace a sheet than to set a first one.
     application.setStyle("Fusion")
+    palette.setColor(QPalette.ColorGroup.Disabled, role.Text, QColor(chosen.muted))
     application.setPalette(palette)
     application.setStyleSheet(sheet)
