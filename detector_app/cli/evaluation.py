@@ -17,6 +17,7 @@ from detector_app.engine.check import Engine
 from detector_app.engine.consultation import request_count
 from detector_app.engine.service import Service
 from detector_app.errors import AppError
+from detector_app.files import writing
 from detector_app.lab.edits import Consulted, read_consulted
 from detector_app.lab.evaluation.cases import Note
 from detector_app.lab.evaluation.counterparts import asked, outgoing
@@ -79,10 +80,8 @@ def _plotter(folder: Path) -> Callable[[Sequence[Evaluated], str], Iterator[Path
     """Before the run, so that a slip costs no waiting."""
     from detector_app.lab.evaluation.plots import write_plots
 
-    try:
+    with writing(folder):
         folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise AppError("cannot_write", str(folder)) from error
     return partial(write_plots, folder)
 
 

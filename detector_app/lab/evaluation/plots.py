@@ -8,8 +8,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from detector_app.errors import AppError
-from detector_app.files import write_atomically
+from detector_app.files import write_atomically, writing
 from detector_app.lab.evaluation.cases import arrays
 from detector_app.lab.evaluation.methods import Evaluated
 
@@ -64,8 +63,6 @@ def _histogram(axes: Axes, result: Evaluated) -> None:
 
 def _saved(figure: Figure, path: Path) -> Path:
     figure.savefig(picture := io.BytesIO(), format="png", dpi=110)
-    try:
+    with writing(path):
         write_atomically(path, picture.getvalue())
-    except OSError as error:
-        raise AppError("cannot_write", str(path)) from error
     return path

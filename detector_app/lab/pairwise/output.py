@@ -7,7 +7,7 @@ from typing import Literal
 from pydantic import BaseModel, ValidationError
 
 from detector_app.errors import AppError
-from detector_app.files import write_atomically
+from detector_app.files import write_atomically, writing
 from detector_app.llm.replies import Usage
 
 Kind = Literal["continuation", "regeneration"]
@@ -52,10 +52,8 @@ def read_output(path: Path, model: str) -> list[Line]:
 
 def write_output(path: Path, lines: Iterable[Line]) -> None:
     ordered = sorted(lines, key=lambda line: line.id)
-    try:
+    with writing(path):
         write_atomically(path, "".join(f"{line.model_dump_json(exclude_defaults=True)}\n" for line in ordered).encode())
-    except OSError as error:
-        raise AppError("cannot_write", str(path)) from error
 
 
 def anchor_ids(lines: Sequence[Line]) -> set[str]:
