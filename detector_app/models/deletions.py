@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-Ids = NDArray[np.int64]
+Rows = NDArray[np.int64]
 Sight = NDArray[np.bool_]
 
 _BEFORE, _AFTER = 1, 2
@@ -21,11 +21,11 @@ _BEFORE, _AFTER = 1, 2
 class Layout:
     """Rows of tokens with their positions. A `Sight` says, for each row, which rows it attends to."""
 
-    source: Ids
-    source_positions: Ids
+    source: Rows
+    source_positions: Rows
     source_sight: Sight
-    decoder: Ids
-    decoder_positions: Ids
+    decoder: Rows
+    decoder_positions: Rows
     decoder_sight: Sight
     cross_sight: Sight
 
@@ -33,7 +33,7 @@ class Layout:
         return tuple(vars(self).values())
 
 
-def plain(source: Ids, decoder: Ids) -> Layout:
+def plain(source: Rows, decoder: Rows) -> Layout:
     """The usual way: all of the source is seen, and the decoder sees what came before."""
     n, m = len(source), len(decoder)
     return Layout(
@@ -41,7 +41,7 @@ def plain(source: Ids, decoder: Ids) -> Layout:
     )
 
 
-def branched(source: Ids, source_words: Ids, decoder: Ids, decoder_words: Ids) -> Layout:
+def branched(source: Rows, source_words: Rows, decoder: Rows, decoder_words: Rows) -> Layout:
     """`plain`, followed by a branch for each word. The last rows of the decoder predict the words' tokens, in order.
 
     `source_words` has each token's word, and `decoder_words` the word that each row predicts; -1 stands for none.
@@ -61,8 +61,8 @@ def branched(source: Ids, source_words: Ids, decoder: Ids, decoder_words: Ids) -
     for line, (first, length) in enumerate(zip(starts, lengths, strict=True)):
         sight[line, max(first - _BEFORE, 0) : min(first + length + _AFTER, len(source))] = False
 
-    def sight_of(branches: Ids) -> Sight:
-        return sight[np.where(branches < 0, -1, np.searchsorted(words, branches))]
+    def sight_of(branches: Rows) -> Sight:
+        return sight.take(np.where(branches < 0, -1, np.searchsorted(words, branches)), 0)
 
     steps = np.r_[: len(decoder), np.flatnonzero(decoder_words >= 0)]
     step_branch = np.r_[np.full(len(decoder), -1), decoder_words[decoder_words >= 0]]

@@ -7,12 +7,13 @@ from typing import Any, ClassVar
 import numpy as np
 from numpy.typing import NDArray
 
-from detector_app.models.deletions import Ids, branched, plain
+from detector_app.models.deletions import branched, plain
 from detector_app.models.registry import Kind, ModelSpec
 from detector_app.models.tokenising import Tokenise, load_tokeniser
 from detector_app.text.spans import Span
 
 Floats = NDArray[np.floating[Any]]
+Ids = NDArray[np.int64]
 Run = Callable[..., Floats]
 """Takes a graph's name and its inputs, and returns its output."""
 
