@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from detector_app.errors import AppError
-from detector_app.files import write_atomically
+from detector_app.files import write_atomically, writing
 from detector_app.paths import home_dir, resource
 
 LANGUAGES = ("ko", "en")
@@ -37,11 +36,9 @@ def write_sample_class(language: str) -> SampleClass:
     """As files in the app's folder, so that it is scanned like any class."""
     stored = _stored_class(language)
     folder = home_dir() / "samples" / stored["folder"]
-    try:
+    with writing(folder):
         for name, text in stored["essays"].items():
             write_atomically(folder / f"{name}.txt", f"{stored['notice']}\n\n{text}".encode())
-    except OSError as error:
-        raise AppError("cannot_write", str(folder)) from error
     return SampleClass(folder, stored["assignment"])
 
 

@@ -62,7 +62,8 @@ def branched(source: Rows, source_words: Rows, decoder: Rows, decoder_words: Row
         sight[line, max(first - _BEFORE, 0) : min(first + length + _AFTER, len(source))] = False
 
     def sight_of(branches: Rows) -> Sight:
-        return sight.take(np.where(branches < 0, -1, np.searchsorted(words, branches)), 0)
+        lines: Sight = sight[np.where(branches < 0, -1, np.searchsorted(words, branches))]
+        return lines
 
     steps = np.r_[: len(decoder), np.flatnonzero(decoder_words >= 0)]
     step_branch = np.r_[np.full(len(decoder), -1), decoder_words[decoder_words >= 0]]

@@ -21,8 +21,7 @@ def arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace, settings: Settings, say: Wording) -> int:
     from detector_app import self_test
     from detector_app.cancel import CancelToken
-    from detector_app.errors import AppError
-    from detector_app.files import write_atomically
+    from detector_app.files import write_atomically, writing
     from detector_app.models.installed import ModelFolder
     from detector_app.paths import models_dir
 
@@ -36,8 +35,6 @@ def run(options: Namespace, settings: Settings, say: Wording) -> int:
         print(self_test.report(checks), say("self_test.passed" if passed else "self_test.failed"), sep="\n\n")
     if options.record and passed:
         scores = {score.key: round(score.value, 4) for check in checks for score in check.scores}
-        try:
+        with writing(options.record):
             write_atomically(options.record, f"{json.dumps(scores, indent=1)}\n".encode())
-        except OSError as error:
-            raise AppError("cannot_write", str(options.record)) from error
     return 0 if passed else 1
