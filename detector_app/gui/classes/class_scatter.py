@@ -35,8 +35,7 @@ class ClassScatter(Plot):
         self._store = store
         self._points: dict[str, dict[int, tuple[Row, Point]]] = {}
         self._chosen: int | None = None
-        self._cloud: Sequence[CloudPoint] = ()
-        self._drawn: str | None = None
+        self._drawn: object = ()
         self.worker = Worker()
         self.worker.updated.connect(self._show_cloud)
         self.language = QComboBox()
@@ -44,7 +43,6 @@ class ClassScatter(Plot):
         self.language.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.language.activated.connect(self._draw)
         self.column.insertLayout(0, row(self.language, None))
-        self.restyle()
 
     def show_rows(self, rows: Sequence[Row], chosen: int | None) -> None:
         """Turns to the language of a newly chosen row."""
@@ -68,11 +66,15 @@ class ClassScatter(Plot):
             place = keys.index(self._chosen) + by if self._chosen in keys else 0
             self.row_chosen.emit(keys[place % len(keys)])
 
-    def restyle(self) -> None:
+    def forget(self) -> None:
+        """The next rows are drawn afresh: another scan may have another calibration, or the colours have changed."""
+        self._drawn = ()
+
+    def _show_cloud(self, cloud: Sequence[CloudPoint]) -> None:
         c = colours()
-        self.begin(base.Signal.STYLE, self._cloud)
-        for cloud in self.series.values():
-            cloud.setOpacity(0.55)
+        self.begin(base.Signal.STYLE, cloud)
+        for faint in self.series.values():
+            faint.setOpacity(0.55)
         for outcome, symbol, fill in zip(_OUTCOMES, ("t1", "d", "s"), (c.machine, c.heat, c.card), strict=True):
             item = self.add(outcome, [], symbol, 11 if symbol == "s" else 15, fill, c.text)
             item.setZValue(len(_OUTCOMES) - _OUTCOMES.index(outcome))
@@ -95,10 +97,6 @@ class ClassScatter(Plot):
         self._show_cloud(())
         if key := next(iter(self._in_view()), None):
             self.worker.start(lambda cancel, post: post(_cloud_of(self._store.evidence(key).result)))
-
-    def _show_cloud(self, cloud: Sequence[CloudPoint]) -> None:
-        self._cloud = cloud
-        self.restyle()
 
     def _place_points(self) -> None:
         in_view = self._in_view()

@@ -7,9 +7,8 @@ from PySide6.QtWidgets import QComboBox, QFormLayout, QWidget
 from detector_app.cancel import CancelToken
 from detector_app.documents.sheets import Columns, propose_columns
 from detector_app.errors import AppError
-from detector_app.gui.classes.run import Post
 from detector_app.gui.widgets import label, set_or_hide
-from detector_app.gui.worker import Worker
+from detector_app.gui.worker import Post, Worker
 from detector_app.wording.catalogue import Wording
 
 _LONGEST_HEADER = 90
@@ -29,6 +28,8 @@ class ColumnsForm(QWidget):
         for box, key in ((self.sheet, "sheet"), (self.name, "name_column"), (self.essay, "essay_column")):
             box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
             self._form.addRow(say(f"plan.{key}"), box)
+        self._hint = label(say("plan.columns_hint"), "muted")
+        self._form.addRow(self._hint)
         self._form.addRow(self.problem)
         self.sheet.currentIndexChanged.connect(self._show_sheet)
         self.name.currentIndexChanged.connect(self._changed)
@@ -65,7 +66,7 @@ class ColumnsForm(QWidget):
             self._show_rows()
 
     def _show_rows(self) -> None:
-        for box, fewest in ((self.sheet, 2), (self.name, 1), (self.essay, 1)):
+        for box, fewest in ((self.sheet, 2), (self.name, 1), (self.essay, 1), (self._hint, 1)):
             self._form.setRowVisible(box, len(self._sheets) >= fewest)
 
     def _show_sheet(self) -> None:

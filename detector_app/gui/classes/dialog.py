@@ -1,5 +1,6 @@
 """The class dialog: a page to begin or reopen a scan, and a page for the scan."""
 
+import threading
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -10,13 +11,14 @@ from PySide6.QtWidgets import QDialog, QHBoxLayout, QStackedLayout, QVBoxLayout,
 
 from detector_app.engine.check import Engine
 from detector_app.engine.service import Service
-from detector_app.errors import AppError
+from detector_app.gui.classes.exports import copy_notes
 from detector_app.gui.classes.history import History
 from detector_app.gui.classes.plan_form import PlanForm
 from detector_app.gui.classes.scan_page import ScanPage
 from detector_app.gui.files import files_in
 from detector_app.gui.models_dialog import ensure_models
 from detector_app.gui.widgets import button, confirm, fit_screen, label, row, tell
+from detector_app.gui.worker import wait_for_jobs
 from detector_app.llm.endpoint import Endpoint
 from detector_app.samples import write_sample_class
 from detector_app.scans.model import Plan, Scan
@@ -41,15 +43,12 @@ class ClassDialog(QDialog):
         self._lay_out()
         self.form.start_wanted.connect(self._start)
         self.history.open_wanted.connect(self._open)
+        self.history.resume_wanted.connect(self._resume)
+        self.page.created.connect(self._check_new)
         self.page.back_wanted.connect(self._back)
         for box in (self.form.use_endpoint, self.page.bar.use_endpoint):
             box.setup_wanted.connect(self._want_settings)
-        for failed in (
-            self.form.assignment.refused,
-            self.form.columns.worker.failed,
-            self.history.worker.failed,
-            self.page.failed,
-        ):
+        for failed in (self.form.assignment.refused, self.form.columns.worker.failed, self.history.worker.failed):
             failed.connect(self._show_failure)
 
     def _lay_out(self) -> None:
@@ -79,17 +78,14 @@ class ClassDialog(QDialog):
 
     def check_sample(self) -> None:
         """Its earlier scan is taken up again, if there is one."""
-        if not ensure_models(self, self._say, self._engine.models):
-            return
-        try:
+
+        def find() -> Scan:
             sample = write_sample_class(self._say.language)
             plan = Plan((sample.folder.absolute(),), sample.assignment)
             earlier = next((scan for scan in self._store.scans() if scan.plan.paths == plan.paths), None)
-            self._open(earlier or self._store.scan(self._store.create(plan)))
-        except AppError as error:
-            self._show_failure(error)
-            return
-        self.page.check()
+            return earlier or self._store.scan(self._store.create(plan))
+
+        self._create(find)
 
     def show_settings(self, endpoint: Endpoint | None) -> None:
         self.form.use_endpoint.offer(endpoint)
@@ -102,7 +98,7 @@ class ClassDialog(QDialog):
             self._once_saved(partial(self._close, result))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.matches(QKeySequence.StandardKey.Cancel) and self.page.run.worker.busy:
+        if event.matches(QKeySequence.StandardKey.Cancel) and self.page.bar.cancel.isVisible():
             self.page.cancel()
         else:
             super().keyPressEvent(event)
@@ -116,15 +112,22 @@ class ClassDialog(QDialog):
             self._back()
 
     def _start(self) -> None:
-        if not ensure_models(self, self._say, self._engine.models):
-            return
-        try:
-            self._open(self._store.scan(self._store.create(self.form.plan())))
-        except AppError as error:
-            self._show_failure(error)
-            return
+        plan = self.form.plan()
+        self._create(lambda: self._store.scan(self._store.create(plan)))
+
+    def _create(self, scan: Callable[[], Scan]) -> None:
+        """The form stays, with all that was typed, until the scan is stored."""
+        if not self.page.run.worker.busy and ensure_models(self, self._say, self._engine.models):
+            self.page.run.start(lambda cancel, post: post(scan()))
+
+    def _check_new(self, scan: Scan) -> None:
+        self._open(scan)
         self.page.bar.use_endpoint.setChecked(self.form.use_endpoint.isChecked())
         self.form.use_endpoint.setChecked(False)
+        self.page.check()
+
+    def _resume(self, scan: Scan) -> None:
+        self._open(scan)
         self.page.check()
 
     def _open(self, scan: Scan) -> None:
@@ -142,25 +145,30 @@ class ClassDialog(QDialog):
 
     def _once_saved(self, leave: Callable[[], None]) -> None:
         def leave_anyway() -> None:
+            copy_notes(self.page.table.rows)
             self.page.review.discard()
             leave()
 
-        if self.page.review.save():
-            leave()
-        else:
-            question = f"{self.page.review.problem.text()}\n\n{self._say('review.really_leave')}"
-            confirm(self, question, self._say("review.leave"), self._say("essay.cancel"), leave_anyway)
+        def answered(saved: bool) -> None:
+            if saved:
+                leave()
+            else:
+                question = f"{self.page.review.problem.text()}\n\n{self._say('review.really_leave')}".strip()
+                confirm(self, question, self._say("review.leave"), self._say("essay.cancel"), leave_anyway)
+
+        self.page.review.once_saved(answered)
 
     def _close(self, result: int) -> None:
+        def let_go() -> None:
+            wait_for_jobs()
+            self._store.close()
+
         self.hide()
         for dialog in self.findChildren(QDialog):
             dialog.reject()
-        workers = (*self.page.workers, self.form.columns.worker, self.history.worker)
-        for worker in workers:
+        for worker in (*self.page.workers, self.form.columns.worker, self.history.worker):
             worker.cancel()
-        for worker in workers:
-            worker.close()
-        self._store.close()
+        threading.Thread(target=let_go).start()  # The window goes on at once; Python waits for this before it exits.
         super().done(result)
 
     def _want_settings(self) -> None:

@@ -1,5 +1,7 @@
 """One row's full evidence, or why it has none."""
 
+from functools import cached_property
+
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QProgressBar, QVBoxLayout, QWidget
 
@@ -18,16 +20,18 @@ from detector_app.wording.results import failure_words
 
 
 class EvidenceView(QWidget):
-    """Every word's drop is computed when a tab that shows it is opened."""
+    """Every word's drop is computed while a tab that shows it is open."""
 
     def __init__(self, say: Wording, store: Store, models: ModelFolder) -> None:
         super().__init__()
         self._say, self._store, self._models = say, store, models
         self._shown: object = ()
-        self.worker, self.results = Worker(), ResultPane(say)
+        self._result: Result | None = None
+        self.worker = Worker()
         self.student, self._file, self.caution = name_label("heading"), name_label("muted"), label(role="banner")
         self.headline, self.message, self.passage = label(role="title"), label(), label(role="banner")
-        self._notice, self._scroll = QWidget(), scrolling(self.results)
+        self._notice, self._holder = QWidget(), QWidget()
+        self._scroll = scrolling(self._holder)
         self._bar = QProgressBar(textVisible=False)
         self._bar.hide()
         self._file.setAlignment(Qt.AlignmentFlag.AlignRight)
@@ -43,16 +47,28 @@ class EvidenceView(QWidget):
         self.worker.updated.connect(self._updated)
         self.worker.failed.connect(self._failed)
         self.worker.busy_changed.connect(self._bar.hide)
-        self.results.tabs.currentChanged.connect(self._want_drops)
-        self.results.scatter.passage_chosen.connect(self._show_passage)
         self.show_row(None)
+
+    @cached_property
+    def results(self) -> ResultPane:
+        """Made for the first result, so that the dialog opens without a stall."""
+        pane, layout = ResultPane(self._say), QVBoxLayout(self._holder)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.addWidget(pane)
+        pane.tabs.currentChanged.connect(self._want_drops)
+        pane.scatter.passage_chosen.connect(self._show_passage)
+        return pane
+
+    def restyle(self) -> None:
+        if self._result:
+            self.results.show_result(self._result)
 
     def show_row(self, shown: Row | None) -> None:
         say = self._say
         essence = shown and (shown.key, shown.source, shown.finding, shown.error, shown.due, shown.vanished)
         if essence == self._shown:
             return
-        self._shown, self.results.result = essence, None
+        self._shown, self._result = essence, None
         self.worker.cancel()
         self.passage.hide()
         set_or_hide(self.student, student_label(shown.source) if shown else "")
@@ -77,25 +93,28 @@ class EvidenceView(QWidget):
             show_progress(self._bar, update.done, update.total)
             return
         self.worker.cancel()  # A result is a job's last word.
+        self._result = update
+        self.results.show_result(update)
         self._notice.hide()
         self._scroll.show()
-        self.results.show_result(update)
         self._want_drops()
 
     def _failed(self, error: Exception) -> None:
-        if self.results.result:
+        if self._result:
             set_or_hide(self.caution, failure_words(self._say, error))
         else:
             self._tell("", failure_words(self._say, error))
 
     def _want_drops(self) -> None:
         self.passage.hide()
-        pane, result = self.results, self.results.result
+        pane, result = self.results, self._result
         wanted = pane.tabs.currentWidget() in (pane.drops, pane.scatter, pane.ensemble)
-        if wanted and result and result.readings and result.drops is None and not self.worker.busy:
+        if result and not wanted:
+            self.worker.cancel()
+        elif result and result.readings and result.drops is None and not self.worker.busy:
             self.worker.start(lambda cancel, post: post(with_drops(result, self._models, cancel, post)))
             show_progress(self._bar, 0, 0)
 
     def _show_passage(self, number: int) -> None:
-        if result := self.results.result:
-            set_or_hide(self.passage, result.essay.passages[number].text)
+        if self._result:
+            set_or_hide(self.passage, self._result.essay.passages[number].text)

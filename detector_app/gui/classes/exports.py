@@ -7,13 +7,15 @@ from pathlib import Path
 
 from platformdirs import user_documents_path
 from PySide6.QtCore import Signal
+from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFileDialog, QMenu, QPushButton
 
 from detector_app.cancel import CancelToken
-from detector_app.gui.classes.run import Post
 from detector_app.gui.widgets import open_dialog
+from detector_app.gui.worker import Post
 from detector_app.reports.pdf_files import pdf_name, write_pdf, write_pdfs
 from detector_app.reports.spreadsheets import write_csv, write_xlsx
+from detector_app.reports.steps import Report
 from detector_app.reports.summary import student_label
 from detector_app.reports.targets import safe_stem, would_be_scanned
 from detector_app.scans.model import Row, Scan
@@ -22,7 +24,7 @@ from detector_app.verdict.decide import Outcome
 from detector_app.wording.catalogue import Wording
 
 _MOST_LISTED = 5
-_Writer = Callable[[Path, CancelToken, Post], list[str]]
+_Writer = Callable[[Path, CancelToken, Report], list[str]]
 """Returns what to tell the teacher."""
 
 
@@ -30,6 +32,13 @@ _Writer = Callable[[Path, CancelToken, Post], list[str]]
 class Exporting:
     done: int
     total: int
+
+
+def copy_notes(rows: Sequence[Row]) -> None:
+    """Needs neither the store nor the disk, so the notes can be saved from any fault of theirs."""
+    QGuiApplication.clipboard().setText(
+        "\n".join(f"{student_label(row.source)}: {row.note}" for row in rows if row.note)
+    )
 
 
 class ExportButton(QPushButton):
@@ -53,18 +62,19 @@ class ExportButton(QPushButton):
             ("flagged", lambda: self._pdfs(scan, False), Outcome.LIKELY_AI in outcomes),
             ("every", lambda: self._pdfs(scan, True), bool(outcomes)),
             ("chosen", lambda: self._pdf(scan, chosen) if chosen else None, bool(chosen and chosen.finding)),
+            ("notes", lambda: copy_notes(rows), any(row.note for row in rows)),
         ):
             self.menu().addAction(self._say(f"export.{key}"), action).setEnabled(possible)
 
-    def _table(self, scan: Scan, writer: Callable[[Wording, Store, int, Path], None], suffix: str) -> None:
-        def write(path: Path, cancel: CancelToken, post: Post) -> list[str]:
-            writer(self._say, self._store, scan.key, path)
+    def _table(self, scan: Scan, writer: Callable[..., None], suffix: str) -> None:
+        def write(path: Path, cancel: CancelToken, report: Report) -> list[str]:
+            writer(self._say, self._store, scan.key, path, cancel, report)
             return [self._say("command.written", path=path)]
 
         self._ask(scan, write, f"{safe_stem(scan.plan.paths[0].stem)} - EssayLens.{suffix}")
 
     def _pdf(self, scan: Scan, row: Row) -> None:
-        def write(path: Path, cancel: CancelToken, post: Post) -> list[str]:
+        def write(path: Path, cancel: CancelToken, report: Report) -> list[str]:
             write_pdf(self._say, self._store, scan.key, row.key, path, cancel)
             return [self._say("command.written", path=path)]
 
@@ -73,10 +83,8 @@ class ExportButton(QPushButton):
     def _pdfs(self, scan: Scan, every: bool) -> None:
         say = self._say
 
-        def write(folder: Path, cancel: CancelToken, post: Post) -> list[str]:
-            written = write_pdfs(
-                say, self._store, scan.key, folder, every, cancel, lambda *done: post(Exporting(*done))
-            )
+        def write(folder: Path, cancel: CancelToken, report: Report) -> list[str]:
+            written = write_pdfs(say, self._store, scan.key, folder, every, cancel, report)
             skipped = [f"{student_label(row.source)}: {say.error(error)}" for row, error in written.skipped]
             count = [say("export.skipped", count=len(skipped))] if skipped else []
             return [say("export.pdfs", count=len(written.paths), path=folder), *count, *skipped[:_MOST_LISTED]]
@@ -92,6 +100,7 @@ class ExportButton(QPushButton):
             dialog.setDefaultSuffix(suffix)
             dialog.selectFile(name)
         else:
+            dialog.setWindowTitle(self._say("export.folder"))
             dialog.setFileMode(QFileDialog.FileMode.Directory)
         dialog.fileSelected.connect(lambda chosen: self._start(scan, write, Path(chosen)))
         open_dialog(dialog)
@@ -99,7 +108,8 @@ class ExportButton(QPushButton):
     def _start(self, scan: Scan, write: _Writer, path: Path) -> None:
         def job(cancel: CancelToken, post: Post) -> None:
             inside = [self._say("command.inside_scan", path=path)] if would_be_scanned(scan.plan, path) else []
-            post("\n\n".join([*write(path, cancel, post), *inside]))
+            written = write(path, cancel, lambda done, total: post(Exporting(done, total)))
+            post("\n\n".join([*written, *inside]))
 
         self._folder = path.parent
         self.job_ready.emit(job)

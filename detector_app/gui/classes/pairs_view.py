@@ -6,13 +6,12 @@ from PySide6.QtWidgets import QHBoxLayout, QListWidget, QVBoxLayout, QWidget
 
 from detector_app.cancel import CancelToken
 from detector_app.engine.result import Result
-from detector_app.gui.classes.run import Post
 from detector_app.gui.classes.table_model import ClassTable
 from detector_app.gui.classes.words import state_words
 from detector_app.gui.text_view import Run, TextView, look, marked
 from detector_app.gui.theme import colours
 from detector_app.gui.widgets import label
-from detector_app.gui.worker import Worker
+from detector_app.gui.worker import Post, Worker
 from detector_app.reports.summary import student_label
 from detector_app.scans.model import Pair
 from detector_app.scans.store import Store
@@ -21,6 +20,7 @@ from detector_app.text.spans import Span, merged
 from detector_app.wording.catalogue import Wording
 from detector_app.wording.results import failure_words
 
+_PAIRS_IN_VIEW = 4
 _LONGEST_MARKED = 30_000
 """Characters of the other essay. Each of its sentences is looked for in the whole of this one."""
 
@@ -28,6 +28,9 @@ _LONGEST_MARKED = 30_000
 class _Side(TextView):
     title = ""
     in_both: Sequence[Span] = ()
+
+    def subject(self, result: Result) -> object:
+        return result.essay, self.title, self.in_both
 
     def content(self, result: Result) -> tuple[str, Iterable[Run]]:
         c = colours()
@@ -43,8 +46,8 @@ class PairsView(QWidget):
         self._pairs: Sequence[Pair] | None = ()
         self.worker, self.caption = Worker(), label(role="muted")
         self.list = QListWidget()
+        self.list.setUniformItemSizes(True)
         self.list.setAccessibleName(say("pairs.title"))
-        self.list.setFixedHeight(4 * (self.fontMetrics().lineSpacing() + 11))
         self.sides, self._both = (_Side(say), _Side(say)), QWidget()
         both = QHBoxLayout(self._both)
         for side in self.sides:
@@ -71,6 +74,7 @@ class PairsView(QWidget):
         for pair in pairs or ():
             first, second = (self._name(key) for key in (pair.first, pair.second))
             self.list.addItem(self._say("pairs.copy" if pair.copy else "pairs.alike", first=first, second=second))
+        self.list.setFixedHeight(min(self.list.count(), _PAIRS_IN_VIEW) * (self.fontMetrics().lineSpacing() + 11) + 8)
         self.list.setVisible(bool(pairs))
         self.list.setCurrentRow(0)
         self._open()
@@ -91,11 +95,15 @@ class PairsView(QWidget):
 
         def job(cancel: CancelToken, post: Post) -> None:
             first, second = (self._store.evidence(key).result for key in (pair.first, pair.second))
-            post([(first, _in_both(first, second)), (second, _in_both(second, first))])
+            in_first = _in_both(first, second)
+            cancel.check()
+            post([(first, in_first), (second, _in_both(second, first))])
 
         self.worker.start(job)
 
     def _opened(self, sides: list[tuple[Result, list[Span]]]) -> None:
+        cut = any(len(_prose(result)) > _LONGEST_MARKED for result, _ in sides)
+        self.caption.setText(" ".join([self._say("pairs.caption"), *([self._say("pairs.cut")] if cut else [])]))
         for side, (result, in_both) in zip(self.sides, sides, strict=True):
             side.in_both = in_both
             side.show_result(result)
@@ -105,6 +113,9 @@ class PairsView(QWidget):
         self.caption.setText(failure_words(self._say, error))
 
 
+def _prose(result: Result) -> str:
+    return " ".join(passage.text for passage in result.essay.passages)
+
+
 def _in_both(result: Result, other: Result) -> list[Span]:
-    prose = " ".join(passage.text for passage in other.essay.passages)
-    return merged(repeated(result.essay.normalised, [prose[:_LONGEST_MARKED]]))
+    return merged(repeated(result.essay.normalised, [_prose(other)[:_LONGEST_MARKED]]))

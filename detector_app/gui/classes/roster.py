@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QVBoxLayout, QWidget
 
-from detector_app.gui.classes.table_model import ClassTable, Column, Filter, ShownRows
+from detector_app.gui.classes.table_model import ClassTable, Column, Filter
 from detector_app.gui.classes.words import STATES, state_name
 from detector_app.gui.widgets import choice, label, row, set_or_hide, table_view
 from detector_app.wording.catalogue import Wording
@@ -18,14 +18,13 @@ _WIDTHS = {Column.GROUP: 62, Column.STUDENT: 130, Column.VERDICT: 225, Column.SH
 class Roster(QWidget):
     """`chosen` is the key of the selected row, if there is one."""
 
-    chosen_changed = Signal()
-    filtered = Signal()
+    changed = Signal()
+    """The rows, their order or the selection."""
 
     def __init__(self, say: Wording, table: ClassTable) -> None:
         super().__init__()
         self._say, self._table = say, table
         self.chosen: int | None = None
-        self.shown = ShownRows(table)
         self.search = QLineEdit(placeholderText=say("roster.search"), clearButtonEnabled=True)
         self.search.setAcceptDrops(False)
         self.state = choice({"": say("roster.any_state")} | {str(state): state_name(say, state) for state in STATES})
@@ -33,7 +32,7 @@ class Roster(QWidget):
         self.share = choice({0.0: say("roster.any_share"), 1e-9: say("roster.some_share")} | shares)
         self.unreviewed = QCheckBox(say("roster.unreviewed"))
         self.count = label(role="muted", wrap=False)
-        self.view = table_view(self.shown, say("roster.title"))
+        self.view = table_view(table, say("roster.title"))
         self.view.setSortingEnabled(True)
         self.view.sortByColumn(Column.VERDICT, Qt.SortOrder.AscendingOrder)
         for column, width in _WIDTHS.items():
@@ -52,14 +51,14 @@ class Roster(QWidget):
             changed.connect(self._filter)
         self.unreviewed.toggled.connect(self._filter)
         self.view.selectionModel().selectionChanged.connect(self._selected)
-        self.shown.modelReset.connect(self._reset)
+        table.layoutChanged.connect(self._arranged)
         QShortcut(QKeySequence.StandardKey.Find, self, self.search.setFocus)
         QShortcut(QKeySequence("Space"), self.view, self._toggle_reviewed, context=Qt.ShortcutContext.WidgetShortcut)
         for column in Column:
             QShortcut(QKeySequence(f"Ctrl+{column + 1}"), self, partial(self._sort, column))
 
     def choose(self, key: int) -> None:
-        self.view.setCurrentIndex(self.shown.mapFromSource(self._table.index_of(key)))
+        self.view.setCurrentIndex(self._table.index_of(key))
 
     def clear_filters(self) -> None:
         self.search.clear()
@@ -67,21 +66,14 @@ class Roster(QWidget):
         self.share.setCurrentIndex(0)
         self.unreviewed.setChecked(False)
 
-    def show_count(self) -> None:
-        shown, total = self.shown.rowCount(), len(self._table.rows)
-        set_or_hide(self.count, self._say("roster.count", shown=shown, total=total) if shown < total else "")
-
     def _filter(self) -> None:
-        wanted = Filter(
-            self.search.text(), self.state.currentData(), self.share.currentData(), self.unreviewed.isChecked()
+        self._table.set_filter(
+            Filter(self.search.text(), self.state.currentData(), self.share.currentData(), self.unreviewed.isChecked())
         )
-        if (chosen := self._table.row(self.chosen)) and not wanted.passes(chosen):
-            self.view.selectionModel().clear()
-        self.shown.set_filter(wanted)
-        self.filtered.emit()
 
     def _sort(self, column: Column) -> None:
-        again = (self.shown.sortColumn(), self.shown.sortOrder()) == (column, Qt.SortOrder.AscendingOrder)
+        header = self.view.horizontalHeader()
+        again = (header.sortIndicatorSection(), header.sortIndicatorOrder()) == (column, Qt.SortOrder.AscendingOrder)
         self.view.sortByColumn(column, Qt.SortOrder.DescendingOrder if again else Qt.SortOrder.AscendingOrder)
 
     def _toggle_reviewed(self) -> None:
@@ -90,11 +82,14 @@ class Roster(QWidget):
 
     def _selected(self) -> None:
         cells = self.view.selectionModel().selectedIndexes()
-        self.chosen = self.shown.kept = self.shown.row_at(cells[0]).key if cells else None
-        self.chosen_changed.emit()
+        self.chosen = self._table.kept = self._table.row_at(cells[0]).key if cells else None
+        self.changed.emit()
 
-    def _reset(self) -> None:
-        self.view.setColumnHidden(Column.GROUP, not any(one.source.student.group for one in self._table.rows))
-        if self.chosen is not None:
-            self.choose(self.chosen)
+    def _arranged(self) -> None:
+        rows, shown = self._table.rows, self._table.rowCount()
+        ungrouped = not any(one.source.student.group for one in rows)
+        if ungrouped != self.view.isColumnHidden(Column.GROUP):
+            self.view.setColumnHidden(Column.GROUP, ungrouped)
+            self.view.setColumnWidth(Column.STUDENT, _WIDTHS[Column.STUDENT] + ungrouped * _WIDTHS[Column.GROUP])
+        set_or_hide(self.count, self._say("roster.count", shown=shown, total=len(rows)) if shown < len(rows) else "")
         self._selected()

@@ -1,22 +1,19 @@
 """Runs a scan off the window's thread."""
 
 import threading
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
 from detector_app.cancel import CancelToken
 from detector_app.engine.check import Engine
 from detector_app.engine.service import Service
-from detector_app.gui.worker import Job, Worker
+from detector_app.gui.worker import Job, Post, Worker
 from detector_app.llm.endpoint import Endpoint
 from detector_app.scans.alike import alike_pairs
-from detector_app.scans.model import Pair, Row, Scan
+from detector_app.scans.model import Pair, Plan, Row, Scan
 from detector_app.scans.pace import Control, Pause
 from detector_app.scans.scanner import Preview, Scanner
 from detector_app.scans.store import Store
-
-Post = Callable[[object], None]
 
 
 @dataclass(frozen=True)
@@ -37,7 +34,7 @@ class Question:
 
 
 class Run:
-    """Its worker tells of a `Snapshot`, a `Question`, a checked `Row`, or `ScanProgress`."""
+    """Its worker tells of a new `Scan`, a `Snapshot`, a `Question`, a checked `Row`, or `ScanProgress`."""
 
     def __init__(self, store: Store, engine: Engine, service: Service) -> None:
         self._store, self._engine, self._service = store, engine, service
@@ -47,10 +44,13 @@ class Run:
     def load(self, scan: int) -> None:
         self.start(lambda cancel, post: post(self._snapshot(scan)))
 
-    def read(self, scan: int, endpoint: Endpoint | None) -> None:
+    def read(self, scan: int, endpoint: Endpoint | None, new_plan: Plan | None) -> None:
         """Sends nothing: it goes on to check the essays only where there is nothing to ask about."""
 
         def job(cancel: CancelToken, post: Post) -> None:
+            if new_plan:
+                self._store.change(scan, new_plan)
+                self._store.set_due(scan, [work.row for work in self._store.work(scan)])
             scanner = Scanner(self._store, self._engine, scan, Control(cancel, post, self.pause))
             post(self._snapshot(scan))
             scanner.read()

@@ -20,6 +20,7 @@ class RunBar(QWidget):
             for key in ("classes.back", "classes.pause", "essay.cancel", "classes.rescan")
         )
         self.pause.setCheckable(True)
+        self.check.setToolTip(say("classes.check_help"))
         self.title, self.status = name_label("title"), label(role="muted", wrap=False)
         self.use_endpoint, self._bar = EndpointBox(say), QProgressBar(textVisible=False)
         self._bar.setFixedWidth(160)

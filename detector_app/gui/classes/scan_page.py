@@ -26,26 +26,28 @@ from detector_app.gui.models_dialog import ensure_models
 from detector_app.gui.widgets import open_dialog, tell
 from detector_app.gui.worker import Job
 from detector_app.llm.endpoint import Endpoint
-from detector_app.scans.model import Pair, Row, Scan
+from detector_app.scans.model import Pair, Plan, Row, Scan
 from detector_app.scans.pace import ScanProgress
 from detector_app.scans.store import Store
 from detector_app.wording.catalogue import Wording
-from detector_app.wording.results import destination_words
+from detector_app.wording.results import destination_words, failure_words
 
-_OVERVIEW_MS = 600
-"""What is made from all the rows is redone this often at most, however fast they come."""
+_OVERVIEW_MS = 250
+"""What is made from all the rows is redone this often at most during a run, however fast they come."""
+_PASSING = ("cannot_write", "scans_busy")
+"""Faults of the store after which a scan can be resumed."""
 
 
 class ScanPage(QWidget):
     back_wanted = Signal()
-    failed = Signal(object)
+    created = Signal(object)
 
     _scan: Scan
     """Set by `open`, before the page is shown."""
 
     def __init__(self, say: Wording, engine: Engine, service: Service, store: Store) -> None:
         super().__init__()
-        self._say, self._models, self._store = say, engine.models, store
+        self._say, self._models = say, engine.models
         self._pairs: tuple[Pair, ...] | None = None
         self.run, self.table = Run(store, engine, service), ClassTable(say)
         self.export = ExportButton(say, store)
@@ -53,8 +55,8 @@ class ScanPage(QWidget):
         self.review, self.tabs = Review(say, self.table, store), QTabWidget()
         self.evidence, self.chart = EvidenceView(say, store, engine.models), ClassScatter(say, store)
         self.pairs, self.shared = PairsView(say, store, self.table), SharedView(say)
-        self.workers = (self.run.worker, self.evidence.worker, self.chart.worker, self.pairs.worker)
-        self._overview = QTimer(self, singleShot=True, interval=_OVERVIEW_MS)
+        self.workers = [part.worker for part in (self.run, self.review, self.evidence, self.chart, self.pairs)]
+        self._overview = QTimer(self, singleShot=True)
         self._lay_out()
         self._connect()
 
@@ -77,19 +79,16 @@ class ScanPage(QWidget):
 
     def _connect(self) -> None:
         self.run.worker.updated.connect(self._updated)
-        self.run.worker.failed.connect(self.failed)
+        self.run.worker.failed.connect(self._failed)
         self.run.worker.busy_changed.connect(self._busy_changed)
         self.bar.back.clicked.connect(self.back_wanted)
-        self.bar.check.clicked.connect(self.check)
+        self.bar.check.clicked.connect(lambda: self.check())
         self.bar.cancel.clicked.connect(self.cancel)
         self.bar.pause.toggled.connect(self._pause)
         self.export.menu().aboutToShow.connect(self._offer_exports)
         self.export.job_ready.connect(self._export)
-        self.table.dataChanged.connect(self._rows_changed)
-        self.roster.filtered.connect(self._show_overview)
-        self.roster.chosen_changed.connect(self._rows_changed)
-        self.roster.chosen_changed.connect(self._show_overview)
-        self.review.note.refused.connect(self.failed)
+        self.roster.changed.connect(self._rows_changed)
+        self.review.note.refused.connect(self._failed)
         self.roster.view.activated.connect(self._show_evidence)
         self.chart.row_chosen.connect(self.roster.choose)
         self.shared.switch_wanted.connect(self._switch_shared)
@@ -101,31 +100,32 @@ class ScanPage(QWidget):
         self._show(Snapshot(scan, [], None))
         self.bar.use_endpoint.setChecked(False)
         self.roster.view.setFocus()
-        self._load()
+        self.run.load(scan.key)
+        self._show_activity("loading")
 
     def clear(self) -> None:
         for worker in self.workers:
             worker.cancel()
         self._show(Snapshot(replace(self._scan, shared=()), [], None))
+        self.chart.forget()
         self.roster.clear_filters()
         self._show_evidence()
 
-    def check(self) -> None:
+    def check(self, new_plan: Plan | None = None) -> None:
         """Begins, resumes or rescans."""
         if ensure_models(self.window(), self._say, self._models):
-            self.run.read(self._scan.key, self.bar.use_endpoint.chosen())
+            self.run.read(self._scan.key, self.bar.use_endpoint.chosen(), new_plan)
             self._show_activity("scanning")
 
     def cancel(self) -> None:
-        self._load()
+        """The page is at rest at once, and catches up with the store when the job has let go of it."""
+        self.run.load(self._scan.key)
+        self._show_activity("idle")
 
     def restyle(self) -> None:
-        self.chart.restyle()
-        self.evidence.results.show_result(self.evidence.results.result)
-
-    def _load(self) -> None:
-        self.run.load(self._scan.key)
-        self._show_activity("loading")
+        self.chart.forget()
+        self.evidence.restyle()
+        self._show_overview()
 
     def _pause(self, paused: bool) -> None:
         if paused:
@@ -133,8 +133,10 @@ class ScanPage(QWidget):
         else:
             self.run.pause.resume()
 
-    def _updated(self, update: Row | ScanProgress | Snapshot | Question | Exporting | str) -> None:
+    def _updated(self, update: Scan | Row | ScanProgress | Snapshot | Question | Exporting | str) -> None:
         match update:
+            case Scan():
+                self.created.emit(update)
             case Row():
                 self.table.update(update)
             case ScanProgress():
@@ -147,9 +149,18 @@ class ScanPage(QWidget):
                 dialog.finished.connect(partial(self._consented, endpoint))
                 open_dialog(dialog)
             case Exporting(done, total):
-                self.bar.show_progress(self._say("progress.exporting"), done, total)
+                self.bar.show_progress(self._say("progress.exported", done=done, total=total), done, total)
             case str():
                 tell(self.window(), update)
+
+    def _failed(self, error: Exception) -> None:
+        words = failure_words(self._say, error)
+        if isinstance(error, AppError) and error.code in _PASSING and self.isVisible() and not self._finished():
+            words += f"\n\n{self._say('classes.stopped')}"
+        tell(self.window(), words)
+
+    def _finished(self) -> bool:
+        return self._pairs is not None and not any(row.due for row in self.table.rows)
 
     def _consented(self, endpoint: Endpoint, answer: int) -> None:
         if answer:
@@ -163,7 +174,7 @@ class ScanPage(QWidget):
         self.table.show_rows(snapshot.rows)
         self.shared.show_scan(self._scan)
         self.tabs.setTabVisible(self.tabs.indexOf(self.shared), bool(self._scan.shared))
-        title = self._say("classes.pairs") + (f" ({len(self._pairs)})" if self._pairs else "")
+        title = self._say("classes.pairs_found", count=len(self._pairs)) if self._pairs else self._say("classes.pairs")
         self.tabs.setTabText(self.tabs.indexOf(self.pairs), title)
         self._show_overview()
 
@@ -175,7 +186,7 @@ class ScanPage(QWidget):
     def _show_activity(self, activity: Activity) -> None:
         if self.bar.isAncestorOf(self.window().focusWidget()):  # That button is about to be hidden.
             self.roster.view.setFocus()
-        self.bar.show_activity(activity, self._pairs is not None and not any(row.due for row in self.table.rows))
+        self.bar.show_activity(activity, self._finished())
         self.shared.switch.setEnabled(activity == "idle")
 
     def _rows_changed(self) -> None:
@@ -183,34 +194,27 @@ class ScanPage(QWidget):
         self.review.show_row(chosen)
         self.evidence.show_row(chosen)
         if not self._overview.isActive():
-            self._overview.start()
+            self._overview.start(_OVERVIEW_MS if self.run.worker.busy else 0)
 
     def _show_overview(self) -> None:
         self._overview.stop()
         self.summary.show_rows(self.table.rows)
-        self.roster.show_count()
         self.pairs.show_pairs(self._pairs if self.tabs.currentWidget() is self.pairs else None)
         if self.tabs.currentWidget() is self.chart:
-            self.chart.show_rows(self.roster.shown.rows(), self.roster.chosen)
+            self.chart.show_rows(self.table.shown, self.roster.chosen)
 
     def _show_evidence(self) -> None:
         self.tabs.setCurrentWidget(self.evidence)
 
     def _switch_shared(self) -> None:
-        plan = self._scan.plan
-        try:
-            self._store.change(self._scan.key, replace(plan, keep_shared=not plan.keep_shared))
-            self._store.set_due(self._scan.key, [row.key for row in self.table.rows if not row.error])
-        except AppError as error:
-            self.failed.emit(error)
-            return
-        self._load()  # Shows the change, also if the models are missing.
-        self.check()
+        self.check(replace(self._scan.plan, keep_shared=not self._scan.plan.keep_shared))
 
     def _offer_exports(self) -> None:
         self.export.offer(self._scan, self.table.rows, self.table.row(self.roster.chosen))
 
     def _export(self, job: Job) -> None:
-        self.review.save()
-        self.run.start(job)
-        self._show_activity("exporting")
+        def start(saved: bool) -> None:
+            self.run.start(job)
+            self._show_activity("exporting")
+
+        self.review.once_saved(start)

@@ -1,12 +1,14 @@
 """A class in a few sentences."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from PySide6.QtWidgets import QFrame, QVBoxLayout
 
 from detector_app.errors import AppError
+from detector_app.gui.classes.words import STATES, state_of
 from detector_app.gui.widgets import label, set_or_hide
-from detector_app.reports.summary import chance_words, summary_counts
+from detector_app.reports.summary import chance_words
 from detector_app.scans.model import Row
 from detector_app.scans.summary import summarise
 from detector_app.verdict.decide import Outcome
@@ -31,9 +33,11 @@ class SummaryCard(QFrame):
         flagged = summary.counts[Outcome.LIKELY_AI]
         assessed = sum(summary.counts.values()) - summary.counts[Outcome.NOT_ASSESSED]
         key = "some" if flagged else "none" if assessed else "nothing"
-        self.headline.setText(say(f"overview.{key}", count=flagged, total=assessed))
-        counts = (f"{name} ({count})".replace(" ", "\xa0") for name, count in summary_counts(say, summary) if count)
-        set_or_hide(self.counts, "  ·  ".join(counts))
+        headline = say(f"overview.{key}", count=flagged, total=assessed)
+        self.headline.setText(say("overview.so_far", headline=headline) if assessed and summary.waiting else headline)
+        counts = Counter(map(state_of, rows))
+        parts = (say(f"tally.{state}", count=counts[state]).replace(" ", "\xa0") for state in STATES if counts[state])
+        set_or_hide(self.counts, "  ·  ".join(parts))
         set_or_hide(self.chance, chance_words(say, summary))
         errors = [row.finding.endpoint_error for row in rows if row.finding and row.finding.endpoint_error]
         note = say("overview.endpoint", count=len(errors), message=say.error(AppError(errors[-1]))) if errors else ""

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from enum import IntEnum
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QSortFilterProxyModel, Qt, Signal
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
 from PySide6.QtGui import QColor, QFont
 
 from detector_app.gui.classes.words import STATES, explanation, file_name, state_of, state_words, student_name
@@ -39,9 +39,8 @@ class Filter:
     unreviewed: bool = False
 
     def passes(self, row: Row) -> bool:
-        searched = " ".join((row.source.student.group, student_name(row), file_name(row))).casefold()
         return (
-            all(word in searched for word in self.text.casefold().split())
+            all(word in _searched(row) for word in self.text.casefold().split())
             and self.state in ("", state_of(row))
             and (_share(row) or 0) >= self.least_share
             and not (self.unreviewed and row.reviewed)
@@ -49,33 +48,45 @@ class Filter:
 
 
 class ClassTable(QAbstractTableModel):
-    """The teacher's notes and marks are newer here than in any row that a worker brings, so those never undo them."""
+    """Sorts and filters by itself: a proxy model would call into Python for every comparison.
+
+    The teacher's notes and marks are newer here than in any row that a worker brings, so those never undo them.
+    """
 
     annotated = Signal(object)
 
     def __init__(self, say: Wording) -> None:
         super().__init__()
         self._say = say
-        self.rows: list[Row] = []
-        self.sort_keys: list[tuple[Any, ...]] = []
-        self._places: dict[int, int] = {}
+        self._rows: dict[int, Row] = {}
+        self._sort_keys: dict[int, tuple[Any, ...]] = {}
+        self._shown: list[int] = []
+        self._filter, self._column, self._descending = Filter(), int(Column.VERDICT), False
+        self.kept: int | None = None
+        """The key of a row that stays when it changes, so that no note goes on under another student's name."""
+
+    @property
+    def rows(self) -> list[Row]:
+        """All, in the order of reading."""
+        return list(self._rows.values())
+
+    @property
+    def shown(self) -> list[Row]:
+        return [self._rows[key] for key in self._shown]
 
     def row(self, key: int | None) -> Row | None:
-        return self.rows[self._places[key]] if key in self._places else None
+        return None if key is None else self._rows.get(key)
 
-    def index_of(self, key: int) -> QModelIndex:
-        return self.index(self._places.get(key, -1), Column.STUDENT)
+    def row_at(self, index: Index) -> Row:
+        return self._rows[self._shown[index.row()]]
+
+    def index_of(self, key: int, column: int = Column.STUDENT) -> QModelIndex:
+        return self.createIndex(self._shown.index(key), column) if key in self._shown else QModelIndex()
 
     def show_rows(self, rows: Sequence[Row]) -> None:
-        if [row.key for row in rows] == list(self._places):
-            for row in rows:
-                self.update(row)
-            return
-        self.beginResetModel()
-        self.rows = [self._with_annotations(row) for row in rows]
-        self.sort_keys = [_sort_keys(row) for row in self.rows]
-        self._places = {row.key: place for place, row in enumerate(rows)}
-        self.endResetModel()
+        annotated = {row.key: self._with_annotations(row) for row in rows}
+        self._sort_keys = {key: _sort_keys(row) for key, row in annotated.items()}
+        self._arrange(annotated)
 
     def update(self, row: Row) -> None:
         self._put(self._with_annotations(row))
@@ -85,8 +96,16 @@ class ClassTable(QAbstractTableModel):
         self.annotated.emit(row)
         self._put(row)
 
+    def set_filter(self, wanted: Filter) -> None:
+        self._filter, self.kept = wanted, None
+        self._arrange(self._rows)
+
+    def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
+        self._column, self._descending = column, order == Qt.SortOrder.DescendingOrder
+        self._arrange(self._rows)
+
     def rowCount(self, parent: Index = _ROOT) -> int:
-        return 0 if parent.isValid() else len(self.rows)
+        return 0 if parent.isValid() else len(self._shown)
 
     def columnCount(self, parent: Index = _ROOT) -> int:
         return 0 if parent.isValid() else len(Column)
@@ -101,11 +120,11 @@ class ClassTable(QAbstractTableModel):
         return flags | Qt.ItemFlag.ItemIsUserCheckable if index.column() == Column.REVIEW else flags
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> object:
-        return _CELL[role](self._say, self.rows[index.row()], index.column()) if role in _CELL else None
+        return _CELL[role](self._say, self.row_at(index), index.column()) if role in _CELL else None
 
     def setData(self, index: Index, value: object, role: int = Role.EditRole) -> bool:
         if role == Role.CheckStateRole:
-            self.annotate(replace(self.rows[index.row()], reviewed=Qt.CheckState(value) == Qt.CheckState.Checked))
+            self.annotate(replace(self.row_at(index), reviewed=Qt.CheckState(value) == Qt.CheckState.Checked))
         return role == Role.CheckStateRole
 
     def _with_annotations(self, row: Row) -> Row:
@@ -113,37 +132,24 @@ class ClassTable(QAbstractTableModel):
         return replace(row, note=known.note, reviewed=known.reviewed) if known else row
 
     def _put(self, row: Row) -> None:
-        place = self._places.get(row.key)
-        if place is not None and row != self.rows[place]:
-            self.rows[place], self.sort_keys[place] = row, _sort_keys(row)
-            self.dataChanged.emit(self.index(place, 0), self.index(place, len(Column) - 1))
+        if self._rows.get(row.key, row) != row:
+            self._sort_keys[row.key] = _sort_keys(row)
+            self._arrange(self._rows | {row.key: row})
+
+    def _arrange(self, rows: dict[int, Row]) -> None:
+        """The selection follows its row."""
+        self.layoutAboutToBeChanged.emit()
+        held = self.persistentIndexList()
+        cells = [(self._shown[index.row()], index.column()) for index in held]
+        passing = (key for key, row in rows.items() if key == self.kept or self._filter.passes(row))
+        self._shown = sorted(passing, key=lambda key: self._sort_keys[key][self._column], reverse=self._descending)
+        self._rows = rows
+        self.changePersistentIndexList(held, [self.index_of(*cell) for cell in cells])
+        self.layoutChanged.emit()
 
 
-class ShownRows(QSortFilterProxyModel):
-    def __init__(self, table: ClassTable) -> None:
-        super().__init__()
-        self._table, self._filter = table, Filter()
-        self.kept: int | None = None
-        """The key of a row that stays when it changes, so that no note goes on under another student's name."""
-        self.setSourceModel(table)
-
-    def rows(self) -> list[Row]:
-        return [self.row_at(self.index(place, 0)) for place in range(self.rowCount())]
-
-    def row_at(self, index: Index) -> Row:
-        return self._table.rows[self.mapToSource(index).row()]
-
-    def set_filter(self, wanted: Filter) -> None:
-        self._filter = wanted
-        self.invalidateRowsFilter()
-
-    def filterAcceptsRow(self, place: int, parent: Index) -> bool:
-        row = self._table.rows[place]
-        return row.key == self.kept or self._filter.passes(row)
-
-    def lessThan(self, left: Index, right: Index) -> bool:
-        keys, column = self._table.sort_keys, left.column()
-        return bool(keys[left.row()][column] < keys[right.row()][column])
+def _searched(row: Row) -> str:
+    return " ".join((row.source.student.group, student_name(row), file_name(row))).casefold()
 
 
 def _share(row: Row) -> float | None:

@@ -13,7 +13,7 @@ from detector_app.wording.catalogue import Wording
 STATES = (Outcome.LIKELY_AI, Outcome.UNCLEAR, "failed", Outcome.NOT_ASSESSED, Outcome.NO_SIGNS, "waiting")
 """In the order in which they need the teacher."""
 
-_STUDENT_CAN_MEND = ("password", "no_text", "unsupported", "damaged", "too_large")
+_MENDABLE = ("password", "no_text", "unsupported", "damaged", "too_large", "which_column")
 
 
 def state_of(row: Row) -> str:
@@ -34,7 +34,7 @@ def state_name(say: Wording, state: str) -> str:
 
 
 def state_words(say: Wording, row: Row) -> str:
-    if row.error and row.error.code in _STUDENT_CAN_MEND:
+    if row.error and row.error.code in _MENDABLE:
         empty = row.error.code == "no_text" and row.error.detail != "pictures"
         return say(f"ask.{'empty' if empty else row.error.code}")
     reason = row.finding.reason if row.finding and row.finding.outcome == Outcome.NOT_ASSESSED else None
@@ -44,6 +44,8 @@ def state_words(say: Wording, row: Row) -> str:
 
 def explanation(say: Wording, row: Row) -> list[str]:
     finding = row.finding
+    if row.error and row.error.code == "which_column":
+        return [say("review.which_column", columns=row.error.detail)]
     if finding is None:
         return [say.error(row.error or AppError("no_result"))]
     return [

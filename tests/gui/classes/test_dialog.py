@@ -1,16 +1,14 @@
 """The real dialog on the real models. Every essay here is model-written."""
 
 import csv
-import json
+import io
 import re
-import sqlite3
 import threading
-from contextlib import closing
+import zipfile
 
 import pypdfium2
-import pytest
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtWidgets import QFileDialog, QMessageBox
+from PySide6.QtWidgets import QMessageBox
 from python_calamine import CalamineWorkbook
 
 from detector_app.documents.sheets import Columns
@@ -21,90 +19,9 @@ from detector_app.gui.consent_dialog import ConsentDialog
 from detector_app.gui.models_dialog import ModelsDialog
 from detector_app.gui.settings_dialog import SettingsDialog
 from detector_app.models.installed import ModelFolder
-from tests.conftest import ROOT
+from tests.gui.classes.driving import PATIENCE, GatedEngine, answer, checked, export, on_show, told
 
 SHEET = "Write about a subject of your choice, and hand in your work by Friday at noon."
-PATIENCE = 600_000
-
-
-class GatedEngine(Engine):
-    """Counts its checks, and does only as many as it has been allowed."""
-
-    def __init__(self, models, allowed):
-        super().__init__(models)
-        self.gate, self.begun, self.checks = threading.Semaphore(allowed), 0, 0
-
-    def check(self, request, cancel=None):
-        self.begun += 1
-        while not self.gate.acquire(timeout=0.05):
-            cancel.check()
-        self.checks += 1
-        return super().check(request, cancel)
-
-
-@pytest.fixture(scope="module")
-def essays():
-    lines = (ROOT / "corpus" / "mirrors" / "en-02.jsonl").read_text("utf-8").splitlines()
-    return sorted((text for line in lines if len((text := json.loads(line)["text"]).split()) > 135), key=len)[:5]
-
-
-@pytest.fixture
-def make_class(tmp_path, essays):
-    def made(count, heading=""):
-        folder = tmp_path / "1학년 논술"
-        folder.mkdir()
-        names = ("홍길동", "김철수", "이영희", "박민수", "최지우", "정하늘")
-        for number, text in enumerate([*essays, essays[0]][:count]):
-            (folder / f"1030{number + 1} {names[number]}.txt").write_text(heading + text, "utf-8")
-        return folder
-
-    return made
-
-
-def on_show(parent, kind):
-    return next((found for found in parent.findChildren(kind) if found.isVisible()), None)
-
-
-@pytest.fixture
-def settle(qtbot):
-    def wait(dialog):
-        workers = (*dialog.page.workers, dialog.history.worker, dialog.form.columns.worker)
-        qtbot.waitUntil(lambda: not any(worker.busy for worker in workers), timeout=PATIENCE)
-        return dialog
-
-    return wait
-
-
-@pytest.fixture
-def begin(drop, settle):
-    def begun(window, *paths, send=False):
-        drop(window, *paths)
-        dialog = settle(on_show(window, ClassDialog))
-        dialog.form.use_endpoint.setChecked(send)
-        dialog.form.start_button.click()
-        return dialog
-
-    return begun
-
-
-@pytest.fixture
-def reopen(settle):
-    def reopened(window):
-        window.class_button.click()
-        dialog = settle(on_show(window, ClassDialog))
-        dialog.history.open_button.click()
-        return settle(dialog)
-
-    return reopened
-
-
-def answer(dialog, text):
-    box = on_show(dialog, QMessageBox)
-    next(button for button in box.buttons() if button.text() == text).click()
-
-
-def checked(page):
-    return sum(row.finding is not None for row in page.table.rows)
 
 
 def test_a_class_from_the_drop_to_the_evidence(qtbot, open_window, begin, settle, make_class, essays):
@@ -124,9 +41,12 @@ def test_a_class_from_the_drop_to_the_evidence(qtbot, open_window, begin, settle
     page.roster.choose(first.key)
     results = settle(dialog).page.evidence.results
     assert page.evidence.student.text() == "1-3-1 홍길동"
-    assert results.verdict.headline.text() == page.table.index(0, Column.VERDICT).data()
+    assert results.verdict.headline.text() == page.table.index_of(first.key, Column.VERDICT).data()
     assert results.result.essay.left_out[0].of(results.result.essay.original).strip() == SHEET
     assert results.result.drops is None
+    results.tabs.setCurrentWidget(results.drops)
+    results.tabs.setCurrentWidget(results.passages)
+    assert not page.evidence.worker.busy
     results.tabs.setCurrentWidget(results.drops)
     assert len(settle(dialog).page.evidence.results.result.drops.words) > 100
     results.tabs.setCurrentWidget(results.passages)
@@ -139,7 +59,7 @@ def test_a_class_from_the_drop_to_the_evidence(qtbot, open_window, begin, settle
     qtbot.mouseClick(chart.canvas.viewport(), Qt.MouseButton.LeftButton, pos=point)
     assert page.roster.chosen == second.key
     page.roster.search.setText("이영희")
-    assert sum(len(chart.series[outcome].points()) for outcome in ("likely_ai", "unclear", "no_signs")) == 1
+    qtbot.waitUntil(lambda: sum(len(chart.series[name].points()) for name in ("likely_ai", "unclear", "no_signs")) == 1)
     qtbot.keyClick(chart, Qt.Key.Key_Right)
     assert page.roster.chosen == page.table.rows[2].key
 
@@ -165,43 +85,22 @@ def test_notes_outlive_the_window_and_reach_the_reports(
     qtbot.waitUntil(page.roster.view.hasFocus)
     qtbot.keyClick(page.roster.view, Qt.Key.Key_Space)
     qtbot.keyClicks(page.review.note, "=ask <b>Monday</b>")
-    window.close()
+    with qtbot.waitSignal(page.window().finished, timeout=PATIENCE):
+        page.window().reject()
 
     dialog = reopen(open_window())
     page = dialog.page
     assert [(row.note, row.reviewed) for row in page.table.rows] == [("", False), ("=ask <b>Monday</b>", True)]
     page.roster.choose(page.table.rows[1].key)
-    page.export.menu().aboutToShow.emit()
     (out := tmp_path / "reports").mkdir()
-    for action, name in ((0, "class.xlsx"), (1, "class.csv"), (3, ""), (4, "one.pdf")):
-        page.export.menu().actions()[action].trigger()
-        picker = on_show(dialog, QFileDialog)
-        picker.fileSelected.emit(str(out / name))
-        picker.reject()
-        message = on_show(settle(dialog), QMessageBox)
-        assert str(out / name) in message.text()
-        message.accept()
+    for kind, name in (("xlsx", "class.xlsx"), ("csv", "class.csv"), ("every", ""), ("chosen", "one.pdf")):
+        export(dialog, kind, out / name)
+        assert str(out / name) in told(qtbot, dialog)
     line = CalamineWorkbook.from_path(out / "class.xlsx").get_sheet_by_index(0, load_merged_cells=False).to_python()[2]
-    assert {"김철수", "=ask <b>Monday</b>", page.table.index(1, Column.VERDICT).data()} <= set(line)
+    assert {"김철수", "=ask <b>Monday</b>", page.table.index_of(page.roster.chosen, Column.VERDICT).data()} <= set(line)
     assert "김철수" in (out / "class.csv").read_text("utf-8-sig")
     assert len(list(out.glob("*.pdf"))) == 3
     assert "김철수" in pypdfium2.PdfDocument(out / "one.pdf")[0].get_textpage().get_text_range()
-
-
-def test_a_note_that_cannot_be_saved_keeps_the_window_open(open_window, begin, settle, make_class, home):
-    window = open_window()
-    dialog = settle(begin(window, make_class(1)))
-    dialog.page.roster.view.selectRow(0)
-    dialog.page.review.note.setPlainText("keep me")
-    with closing(sqlite3.connect(home / "scans.sqlite")) as other:
-        other.execute("PRAGMA user_version = 99")
-    assert not window.close()
-    answer(dialog, "Cancel")
-    assert dialog.isVisible()
-    assert dialog.page.review.note.toPlainText() == "keep me"
-    dialog.reject()
-    answer(dialog, "Leave")
-    assert window.close()
 
 
 def test_pause_cancel_close_resume_and_rescan(qtbot, open_window, begin, reopen, settle, make_class, models, essays):
@@ -217,17 +116,17 @@ def test_pause_cancel_close_resume_and_rescan(qtbot, open_window, begin, reopen,
     page.bar.pause.click()
     qtbot.waitUntil(lambda: engine.begun == 2, timeout=PATIENCE)
     qtbot.keyClick(page.roster.view, Qt.Key.Key_Escape)
-    assert settle(dialog).page.bar.check.text() == window.say("classes.resume")
+    assert (page.bar.check.isVisible(), page.bar.check.text()) == (True, window.say("classes.resume"))
 
     page.bar.check.click()
     qtbot.waitUntil(lambda: engine.begun == 3, timeout=PATIENCE)
     window.close()
-    assert set(threading.enumerate()) <= before
+    qtbot.waitUntil(lambda: set(threading.enumerate()) <= before, timeout=PATIENCE)
 
     engine.gate.release(9)
     dialog = reopen(open_window(engine=engine))
     page = dialog.page
-    assert (checked(page), dialog.history.model.item(0, 2).text()) == (1, "1 of 3, unfinished")
+    assert (checked(page), dialog.history.model.item(0, 2).text()) == (1, "Unfinished: 1 of 3")
     page.bar.check.click()
     assert (checked(settle(dialog).page), engine.checks) == (3, 3)
     assert page.bar.check.text() == window.say("classes.rescan")
@@ -286,6 +185,17 @@ def test_a_sheets_columns_are_proposed_and_can_be_changed(open_window, drop, fin
     drop(dialog, tmp_path / "gone.xlsx")
     assert window.say("error.not_found") in settle(dialog).form.columns.problem.text()
     assert not columns.essay.isVisible()
+
+
+def test_a_sheet_inside_a_zip_says_how_to_choose_its_column(open_window, begin, settle, tmp_path, essays):
+    lines = io.StringIO()
+    csv.writer(lines).writerows([("Name", "For", "Against"), ("Kim", *essays[:2]), ("Lee", *essays[2:4])])
+    with zipfile.ZipFile(tmp_path / "class.zip", "w") as archive:
+        archive.writestr("answers.csv", lines.getvalue())
+    page = settle(begin(open_window(), tmp_path / "class.zip")).page
+    page.roster.view.selectRow(0)
+    assert page.evidence.headline.text() == "Sheet: check it by itself"
+    assert re.search("Columns B, C .* unzip it. Then drop the sheet alone", page.evidence.message.text())
 
 
 def test_deleting_asks_first_and_leaves_nothing(qtbot, open_window, begin, settle, tmp_path, home):

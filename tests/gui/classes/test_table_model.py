@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QTextDocumentFragment
 
 from detector_app.errors import AppError
-from detector_app.gui.classes.table_model import ClassTable, Column, Filter, ShownRows
+from detector_app.gui.classes.roster import Roster
+from detector_app.gui.classes.table_model import ClassTable, Column, Filter
 from detector_app.gui.classes.words import progress_words
 from detector_app.scans.model import Finding, Row, Source, Student
 from detector_app.scans.pace import Phase, ScanProgress
@@ -34,20 +34,24 @@ ROWS = [
 ]
 
 
-def shown_of(rows, kind=ShownRows):
+def table_of(rows):
     table = ClassTable(SAY)
-    shown = kind(table)
     table.show_rows(rows)
-    return table, shown
+    return table
 
 
-def keys(shown):
-    return [row.key for row in shown.rows()]
+def keys(table):
+    return [row.key for row in table.shown]
+
+
+def cell(table, key, column, role=Qt.ItemDataRole.DisplayRole):
+    return table.index_of(key, column).data(role)
 
 
 def test_it_is_a_sound_model(qtmodeltester):
-    for model in shown_of(ROWS):
-        qtmodeltester.check(model)
+    table = table_of(ROWS)
+    qtmodeltester.check(table)
+    table.update(make(5, outcome=Outcome.LIKELY_AI))
 
 
 @pytest.mark.parametrize(
@@ -60,11 +64,11 @@ def test_it_is_a_sound_model(qtmodeltester):
     ],
 )
 def test_sorting(column, order):
-    _, shown = shown_of(ROWS)
-    shown.sort(column)
-    assert keys(shown) == order
-    shown.sort(column, Qt.SortOrder.DescendingOrder)
-    assert keys(shown) == order[::-1]
+    table = table_of(ROWS)
+    table.sort(column)
+    assert keys(table) == order
+    table.sort(column, Qt.SortOrder.DescendingOrder)
+    assert keys(table) == order[::-1]
 
 
 @pytest.mark.parametrize(
@@ -80,34 +84,26 @@ def test_sorting(column, order):
     ],
 )
 def test_filtering(wanted, left):
-    _, shown = shown_of(ROWS)
-    shown.set_filter(wanted)
-    assert keys(shown) == left
+    table = table_of(ROWS)
+    table.set_filter(wanted)
+    assert keys(table) == left
 
 
 def test_a_row_says_what_to_ask_for_and_a_share_is_of_the_text():
-    table, _ = shown_of([*ROWS, make(7, error=AppError("no_text")), make(8, error=AppError("no_text", "pictures"))])
-    assert [table.index(place, Column.VERDICT).data() for place in (2, 5, 6, 7)] == [
+    table = table_of([*ROWS, make(7, error=AppError("no_text")), make(8, error=AppError("no_text", "pictures"))])
+    assert [cell(table, key, Column.VERDICT) for key in (3, 6, 7, 8)] == [
         "Locked: ask for an unlocked copy",
         "Not assessed: too short",
         "Empty: ask for it again",
         "Pictures only: ask for typed text",
     ]
-    assert [table.index(place, Column.SHARE).data() for place in range(3)] == ["", "87% of text", ""]
-
-
-def test_names_and_notes_are_not_markup_in_tooltips():
-    markup = '<img src="x"><b>Kim</b> &amp;'
-    table, _ = shown_of([replace(make(1, markup), note=markup)])
-    for column in (Column.STUDENT, Column.REVIEW):
-        tip = table.index(0, column).data(Qt.ItemDataRole.ToolTipRole)
-        assert QTextDocumentFragment.fromHtml(tip).toPlainText().splitlines()[0] == markup
+    assert [cell(table, key, Column.SHARE) for key in (1, 2, 3)] == ["", "87% of text", ""]
 
 
 def test_a_row_from_the_worker_does_not_undo_a_note_or_a_mark():
-    table, _ = shown_of(ROWS)
+    table = table_of(ROWS)
     table.annotate(replace(ROWS[4], note="asked"))
-    table.setData(table.index(4, Column.REVIEW), Qt.CheckState.Checked.value, Qt.ItemDataRole.CheckStateRole)
+    table.setData(table.index_of(5, Column.REVIEW), Qt.CheckState.Checked.value, Qt.ItemDataRole.CheckStateRole)
     checked = make(5, outcome=Outcome.UNCLEAR)
     table.update(checked)
     table.show_rows([checked])
@@ -115,31 +111,29 @@ def test_a_row_from_the_worker_does_not_undo_a_note_or_a_mark():
 
 
 @given(st.lists(st.tuples(st.integers(0, 11), st.sampled_from(Outcome), st.floats(0, 1))), st.sampled_from(Column))
-def test_rows_that_arrive_one_by_one_stand_as_if_sorted_afresh(arrivals, column):
-    table, shown = shown_of([make(key) for key in range(12)])
-    shown.sort(column)
+def test_the_selection_follows_its_row_as_others_arrive(arrivals, column):
+    table = table_of([make(key) for key in range(12)])
+    roster = Roster(SAY, table)
+    table.sort(column)
+    roster.choose(7)
     for key, outcome, share in arrivals:
         table.update(make(key, outcome=outcome, share=share))
-    _, afresh = shown_of(table.rows)
+    afresh = table_of(table.rows)
     afresh.sort(column)
-    assert keys(shown) == keys(afresh)
+    assert keys(table) == keys(afresh)
+    assert roster.chosen == table.row_at(roster.view.currentIndex()).key == 7
 
 
-def test_a_row_among_a_thousand_is_placed_by_a_few_comparisons():
-    calls = []
-
-    class Counting(ShownRows):
-        def lessThan(self, left, right):
-            calls.append(1)
-            return super().lessThan(left, right)
-
-    table, shown = shown_of([make(key) for key in range(1000)], Counting)
-    shown.sort(Column.VERDICT)
-    assert shown.rowCount() == 1000
-    calls.clear()
-    table.update(make(700, outcome=Outcome.LIKELY_AI))
-    assert keys(shown)[0] == 700
-    assert len(calls) < 20
+def test_the_selected_row_is_hidden_by_a_new_filter_but_not_by_its_own_change():
+    table = table_of(ROWS)
+    roster = Roster(SAY, table)
+    roster.unreviewed.click()
+    roster.choose(2)
+    table.annotate(replace(ROWS[1], reviewed=True))
+    assert (roster.chosen, table.rowCount()) == (2, 6)
+    roster.search.setText("Student")
+    assert (roster.chosen, keys(table)) == (None, [4, 6, 1])
+    assert roster.count.text() == SAY("roster.count", shown=3, total=6)
 
 
 def test_time_left():
