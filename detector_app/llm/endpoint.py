@@ -74,16 +74,15 @@ class Preset:
     name: str
     base_url: str
     default_model: str
-    needs_key: bool
 
 
 PRESETS = (
-    Preset("OpenAI", "https://api.openai.com/v1", "gpt-4o-mini", True),
-    Preset("Ollama", "http://localhost:11434/v1", "", False),
-    Preset("LM Studio", "http://localhost:1234/v1", "", False),
-    Preset("llama.cpp", "http://localhost:8080/v1", "", False),
-    Preset("Naver CLOVA Studio", "https://clovastudio.stream.ntruss.com/v1/openai", "HCX-005", True),
-    Preset("Upstage", "https://api.upstage.ai/v1", "solar-pro2", True),
-    Preset("Gemini", "https://generativelanguage.googleapis.com/v1beta/openai/", "gemini-flash-latest", True),
-    Preset("Anthropic", "https://api.anthropic.com/v1/", "claude-haiku-4-5", True),
+    Preset("OpenAI", "https://api.openai.com/v1", "gpt-4o-mini"),
+    Preset("Ollama", "http://localhost:11434/v1", ""),
+    Preset("LM Studio", "http://localhost:1234/v1", ""),
+    Preset("llama.cpp", "http://localhost:8080/v1", ""),
+    Preset("Naver CLOVA Studio", "https://clovastudio.stream.ntruss.com/v1/openai", "HCX-005"),
+    Preset("Upstage", "https://api.upstage.ai/v1", "solar-pro2"),
+    Preset("Gemini", "https://generativelanguage.googleapis.com/v1beta/openai/", "gemini-flash-latest"),
+    Preset("Anthropic", "https://api.anthropic.com/v1/", "claude-haiku-4-5"),
 )

@@ -66,7 +66,7 @@ def test_each_preset_against_its_stand_in(preset, scripted_server, cache):
     scripted_server.requests.clear()
     assert client.complete(ASK_AGAIN, 100) == "Done."
     assert len(scripted_server.requests) == 1, "what was rejected is remembered"
-    assert Endpoint(preset.base_url, "m").leaves_machine == preset.needs_key
+    assert Endpoint(preset.base_url, "m").leaves_machine == preset.base_url.startswith("https")
 
 
 @pytest.mark.parametrize(
