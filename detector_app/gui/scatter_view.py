@@ -37,7 +37,7 @@ class ScatterView(Plot):
 
     def step(self, by: int) -> None:
         if self._passages:
-            self._choose((self._chosen + by) % len(self._passages))
+            self._choose((self._chosen + by if self._chosen >= 0 else min(by, 0)) % len(self._passages))
 
     def _draw(self, scatter: Scatter) -> None:
         c = colours()
@@ -56,6 +56,6 @@ class ScatterView(Plot):
 
     def _choose(self, position: int) -> None:
         self._chosen = position
-        fills = [colours().accent if i == position else None for i in range(len(self._passages))]
-        self.series["passages"].setBrush([pyqtgraph.mkBrush(fill) for fill in fills])
+        filled, hollow = pyqtgraph.mkBrush(colours().accent), pyqtgraph.mkBrush(None)
+        self.series["passages"].setBrush([filled if i == position else hollow for i in range(len(self._passages))])
         self.passage_chosen.emit(list(self._passages)[position])

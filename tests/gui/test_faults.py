@@ -212,6 +212,7 @@ def use(application):
     window.close()
 
 QApplication.exec = use
+QMessageBox.exec = lambda box: None  # A start that fails must not wait for a click.
 app.main()
 """
 
