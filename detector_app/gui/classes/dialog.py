@@ -159,16 +159,12 @@ class ClassDialog(QDialog):
         self.page.review.once_saved(answered)
 
     def _close(self, result: int) -> None:
-        def let_go() -> None:
-            wait_for_jobs()
-            self._store.close()
-
         self.hide()
         for dialog in self.findChildren(QDialog):
             dialog.reject()
         for worker in (*self.page.workers, self.form.columns.worker, self.history.worker):
             worker.cancel()
-        threading.Thread(target=let_go).start()  # The window goes on at once; Python waits for this before it exits.
+        threading.Thread(target=_close_after_jobs, args=(self._store,)).start()
         super().done(result)
 
     def _want_settings(self) -> None:
@@ -176,3 +172,9 @@ class ClassDialog(QDialog):
 
     def _show_failure(self, error: BaseException) -> None:
         tell(self, failure_words(self._say, error))
+
+
+def _close_after_jobs(store: Store) -> None:
+    """On a thread of its own, for which Python waits before it exits."""
+    wait_for_jobs()
+    store.close()

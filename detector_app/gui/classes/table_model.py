@@ -1,7 +1,6 @@
 """A class as a table, and its sorting and filtering."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum
 from typing import Any
@@ -83,7 +82,9 @@ class ClassTable(QAbstractTableModel):
     def index_of(self, key: int, column: int = Column.STUDENT) -> QModelIndex:
         return self.createIndex(self._shown.index(key), column) if key in self._shown else QModelIndex()
 
-    def show_rows(self, rows: Sequence[Row]) -> None:
+    def show_rows(self, rows: list[Row]) -> None:
+        if rows == self.rows:
+            return
         annotated = {row.key: self._with_annotations(row) for row in rows}
         self._sort_keys = {key: _sort_keys(row) for key, row in annotated.items()}
         self._arrange(annotated)
