@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
+from detector_app.background import in_background, result_of
 from detector_app.cancel import CancelToken
 from detector_app.engine.consultation import Consultation, identity, outgoing_of
 from detector_app.engine.result import Progress, Result, Stage
@@ -75,7 +76,8 @@ class Engine:
 
     def steps(self, request: Request, cancel: CancelToken, report: Report) -> Iterator[Result]:
         """The result each time that it has grown. Raises `Cancelled`, and `AppError` for what the user must mend."""
-        essay, setup = request.essay, request.setup or self.setup
+        essay = result_of(in_background(lambda: request.essay), cancel)  # The longest texts take seconds.
+        setup = request.setup or self.setup
         calibration, profile = setup.calibration(essay.language), setup.profile(essay.language)
         reason = why_not_assessed(essay, profile)
         verdict = Verdict(Outcome.NOT_ASSESSED, reason)
