@@ -11,6 +11,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFileDialog, QMenu, QPushButton
 
 from detector_app.cancel import CancelToken
+from detector_app.gui.classes.run import thinned
 from detector_app.gui.widgets import open_dialog
 from detector_app.gui.worker import Post
 from detector_app.reports.pdf_files import pdf_name, write_pdf, write_pdfs
@@ -108,7 +109,8 @@ class ExportButton(QPushButton):
     def _start(self, scan: Scan, write: _Writer, path: Path) -> None:
         def job(cancel: CancelToken, post: Post) -> None:
             inside = [self._say("command.inside_scan", path=path)] if would_be_scanned(scan.plan, path) else []
-            written = write(path, cancel, lambda done, total: post(Exporting(done, total)))
+            report = thinned(post)
+            written = write(path, cancel, lambda done, total: report(Exporting(done, total)))
             post("\n\n".join([*written, *inside]))
 
         self._folder = path.parent

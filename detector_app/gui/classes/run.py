@@ -1,8 +1,11 @@
 """Runs a scan off the window's thread."""
 
 import threading
+import time
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 from detector_app.cancel import CancelToken
 from detector_app.engine.check import Engine
@@ -14,6 +17,21 @@ from detector_app.scans.model import Pair, Plan, Row, Scan
 from detector_app.scans.pace import Control, Pause
 from detector_app.scans.scanner import Preview, Scanner
 from detector_app.scans.store import Store
+
+_PROGRESS_SECONDS = 0.05
+
+
+def thinned(post: Post) -> Callable[[Any], None]:
+    """For progress, of which a thousand quick steps would queue up ahead of the teacher's clicks. A start is kept."""
+    last = 0.0
+
+    def sometimes(progress: Any) -> None:
+        nonlocal last
+        if progress.done == 0 or time.monotonic() - last > _PROGRESS_SECONDS:
+            last = time.monotonic()
+            post(progress)
+
+    return sometimes
 
 
 @dataclass(frozen=True)
@@ -51,7 +69,7 @@ class Run:
             if new_plan:
                 self._store.change(scan, new_plan)
                 self._store.set_due(scan, [work.row for work in self._store.work(scan)])
-            scanner = Scanner(self._store, self._engine, scan, Control(cancel, post, self.pause))
+            scanner = Scanner(self._store, self._engine, scan, Control(cancel, thinned(post), self.pause))
             post(self._snapshot(scan))
             scanner.read()
             post(self._snapshot(scan))
@@ -79,10 +97,12 @@ class Run:
         self.worker.start(in_turn)
 
     def _check(self, scan: int, endpoint: Endpoint | None, cancel: CancelToken, post: Post) -> None:
-        control = Control(cancel, post, self.pause)
+        control = Control(cancel, thinned(post), self.pause)
         client = self._service.client(endpoint) if endpoint else None
+        before = {row.key: row for row in self._store.rows(scan)}
         for row in Scanner(self._store, self._engine, scan, control).check(client):
-            post(row)
+            if row != before.get(row.key):
+                post(row)
         alike_pairs(self._store, self._engine.models, scan, control)
         post(self._snapshot(scan))
 

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given
@@ -6,6 +7,7 @@ from hypothesis import strategies as st
 from PySide6.QtCore import Qt
 
 from detector_app.errors import AppError
+from detector_app.gui.classes import run
 from detector_app.gui.classes.roster import Roster
 from detector_app.gui.classes.table_model import ClassTable, Column, Filter
 from detector_app.gui.classes.words import progress_words
@@ -134,6 +136,18 @@ def test_the_selected_row_is_hidden_by_a_new_filter_but_not_by_its_own_change():
     roster.search.setText("Student")
     assert (roster.chosen, keys(table)) == (None, [4, 6, 1])
     assert roster.count.text() == SAY("roster.count", shown=3, total=6)
+
+
+def test_a_burst_of_progress_is_thinned_but_each_stage_is_announced(monkeypatch):
+    heard, clock = [], SimpleNamespace(monotonic=lambda: 100.0)
+    monkeypatch.setattr(run, "time", clock)
+    report = run.thinned(heard.append)
+    for phase in (Phase.READING, Phase.CHECKING):
+        for done in range(1000):
+            report(ScanProgress(phase, done))
+    clock.monotonic = lambda: 101.0
+    report(ScanProgress(Phase.CHECKING, 1000))
+    assert [(one.phase, one.done) for one in heard] == [("reading", 0), ("checking", 0), ("checking", 1000)]
 
 
 def test_time_left():
