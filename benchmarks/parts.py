@@ -98,16 +98,17 @@ def reports(inputs: Inputs) -> Rows:
     """Reports.
 
     From a stored scan, in which six real results of 500-word essays are repeated.
-    The command is `scan --save --json --xlsx --csv`, from start to end; for 30 it writes every PDF too.
+    The command is `scan --save --json` with both tables and every PDF, from start to end.
     """
     counts = inputs.sizes(30, 1000)
     for count, folder, place in zip(counts, inputs.stored_scans(*counts), (1, 0), strict=True):
         xlsx, csv, one, pdfs = (f"{folder} report{suffix}" for suffix in (".xlsx", ".csv", ".pdf", "s"))
         timings = window("reports", place, ("xlsx", xlsx), ("csv", csv), ("chosen", one), ("every", pdfs))
-        more = ("--pdf", f"{pdfs} again", "--pdf-all") if place else ()
-        timings.append(command("scan", folder, "--save", "--json", "--xlsx", xlsx, "--csv", csv, *more)[0])
-        names = ("window, XLSX", "window, CSV", "window, one PDF", "window, every PDF", "command")
-        yield from zip((f"{count:,} essays: {name}" for name in names), timings, strict=True)
+        names = ("XLSX", "CSV", "one PDF", "every PDF")
+        yield from zip((f"{count:,} essays: window, {name}" for name in names), timings, strict=True)
+        if place:
+            every = "--xlsx", xlsx, "--csv", csv, "--pdf", f"{pdfs} again", "--pdf-all"
+            yield f"{count} essays: command", command("scan", folder, "--save", "--json", *every)[0]
 
 
 def _with_ratios(names: Sequence[str], by_size: dict[str, list[Timing]]) -> Rows:
