@@ -37,7 +37,9 @@ def summary_counts(say: Wording, summary: Summary) -> list[tuple[str, int]]:
 
 def chance_words(say: Wording, summary: Summary) -> str:
     """Empty if no essay was assessed."""
-    return say("report.by_chance", count=f"{max(summary.by_chance, 0.01):.2g}") if summary.by_chance else ""
+    if 0 < summary.by_chance < 0.5:  # A fraction of an essay means little to a reader.
+        return say("report.seldom_by_chance", classes=min(round(1 / summary.by_chance), 100))
+    return say("report.by_chance", count=f"{summary.by_chance:.2g}") if summary.by_chance else ""
 
 
 def shared_heading(say: Wording, plan: Plan) -> str:
