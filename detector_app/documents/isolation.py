@@ -21,6 +21,7 @@ from detector_app.documents.tables import Table
 from detector_app.errors import AppError
 
 _POLL_SECONDS = 0.1
+_MEMORY_AT_REST = 100_000_000
 
 
 class ReaderProcess:
@@ -41,6 +42,13 @@ class ReaderProcess:
         if isinstance(reply, AppError):
             raise reply
         return reply
+
+    def rest(self) -> None:
+        """After a batch of files. A reader that has grown, as one for Korean PDFs does, makes room for the models."""
+        if self._turn.acquire(blocking=False):
+            if self.process and _memory_of(self.process) > _MEMORY_AT_REST:
+                self.stop()
+            self._turn.release()
 
     def stop(self) -> None:
         if process := self.process:

@@ -13,6 +13,7 @@ from detector_app.cancel import CancelToken
 from detector_app.documents.archives import Allowance, members, open_member
 from detector_app.documents.content import essay_text
 from detector_app.documents.folders import files_at, is_litter
+from detector_app.documents.isolation import shared_reader
 from detector_app.documents.json_lines import JsonLines
 from detector_app.documents.limits import MAX_ARCHIVE_DEPTH, check_limit
 from detector_app.documents.opening import contents, disk_errors, open_file
@@ -72,6 +73,7 @@ def submissions(
                 name = f"{base} ({taken[base]})"
             taken[name] = 1
             yield found if name == str(found.id) else replace(found, id=name)
+    shared_reader().rest()
 
 
 def read_text(path: Path, cancel: CancelToken | None = None) -> str:

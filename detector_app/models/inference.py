@@ -1,5 +1,6 @@
 """Scorers and embedders: tokenising, and the mathematics around each exported graph."""
 
+import threading
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar
@@ -16,6 +17,9 @@ Floats = NDArray[np.floating[Any]]
 Ids = NDArray[np.int64]
 Run = Callable[..., Floats]
 """Takes a graph's name and its inputs, and returns its output."""
+
+_TWO_AT_ONCE = threading.Semaphore(2)
+"""Scoring masked tokens against a large vocabulary takes 0.15 GB a call, however many cores there are."""
 
 
 def unit(vectors: Floats) -> Floats:
@@ -149,7 +153,8 @@ class EncoderScorer(Scorer):
         masked = ids.copy()
         masked[positions] = self.spec.tokens.mask
         states = self.run("lower", self._framed(masked))
-        return -self.run("upper", states, positions + len(self.spec.tokens.before), ids[positions])
+        with _TWO_AT_ONCE:
+            return -self.run("upper", states, positions + len(self.spec.tokens.before), ids[positions])
 
 
 class Embedder(Model):

@@ -4,6 +4,7 @@ import os
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -19,26 +20,39 @@ from detector_app.models.inference import Floats
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
 
+_LOADING = threading.Lock()
+
+
+@cache
+def _set_up_the_runtime() -> None:
+    """All graphs share one pool of working memory. With a pool each, their peaks would add up."""
+    onnxruntime.disable_telemetry_events()  # For builds that trace to Windows instead.
+    pool = onnxruntime.OrtMemoryInfo(
+        "Cpu", onnxruntime.OrtAllocatorType.ORT_ARENA_ALLOCATOR, 0, onnxruntime.OrtMemType.DEFAULT
+    )
+    onnxruntime.create_and_register_allocator(pool, None)
+
 
 class Sessions:
     """The graphs in one folder, each loaded when it is first run."""
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
-        self._lock = threading.Lock()
         self._loaded: dict[str, onnxruntime.InferenceSession] = {}
 
     def __call__(self, graph: str, *inputs: Any) -> Floats:
-        with self._lock:
-            if graph not in self._loaded:
-                self._loaded[graph] = self._load(graph)
+        if graph not in self._loaded:
+            with _LOADING:
+                self._loaded[graph] = self._loaded.get(graph) or self._load(graph)
         output: Floats = self._loaded[graph].run(None, {f"in{i}": x for i, x in enumerate(inputs)})[0]
         return output
 
     def _load(self, graph: str) -> onnxruntime.InferenceSession:
-        onnxruntime.disable_telemetry_events()  # For builds that trace to Windows instead.
+        _set_up_the_runtime()
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
+        options.enable_mem_pattern = False  # No two passages have one shape, and its blocks take 0.4 GB more.
+        options.add_session_config_entry("session.use_env_allocators", "1")
         options.log_severity_level = 3
         try:
             return onnxruntime.InferenceSession(self._folder / f"{graph}.onnx", options, ["CPUExecutionProvider"])

@@ -3,14 +3,17 @@
 import zlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import product
 from random import Random
 from statistics import fmean
+
+import numpy as np
 
 from detector_app.cancel import CancelToken
 from detector_app.models.inference import Floats, Scorer
 from detector_app.models.sessions import in_parallel
 from detector_app.signals.base import Measurement, Signal
-from detector_app.text.essay import Essay
+from detector_app.text.essay import Essay, Passage
 from detector_app.text.segments import words
 from detector_app.text.spans import Span
 
@@ -73,19 +76,17 @@ def measure(essay: Essay, scorer: Scorer, cancel: CancelToken) -> Measurement:
 
 
 def every_drop(essay: Essay, scorer: Scorer, cancel: CancelToken, progress: Callable[[int, int], None]) -> Drops:
-    count = scorer.passes
-    jobs = [(passage.text, words(passage.text), number) for passage in essay.passages for number in range(count)]
-    passes = []
-    for drops in in_parallel(lambda job: scorer.lone_drops(*job), jobs, cancel):
-        passes.append(drops)
-        progress(len(passes), len(jobs))
-    return Drops(
-        scorer.spec.name,
-        tuple(
-            tuple(
-                WordDrop(essay.locate(passage, span), float(passes[p * count + w % count][w // count]))
-                for w, span in enumerate(words(passage.text))
-            )
-            for p, passage in enumerate(essay.passages)
-        ),
-    )
+    spans = {passage.text: words(passage.text) for passage in essay.passages}
+    drops = {text: np.zeros(len(own)) for text, own in spans.items()}
+    # The longest go first, so that the cores finish together.
+    jobs = list(product(sorted(spans, key=len, reverse=True), range(scorer.passes)))
+    found = in_parallel(lambda job: scorer.lone_drops(job[0], spans[job[0]], job[1]), jobs, cancel)
+    for done, ((text, number), values) in enumerate(zip(jobs, found, strict=True), 1):
+        drops[text][number :: scorer.passes] = values
+        progress(done, len(jobs))
+
+    def located(passage: Passage) -> tuple[WordDrop, ...]:
+        places = (essay.locate(passage, span) for span in spans[passage.text])
+        return tuple(map(WordDrop, places, drops[passage.text].tolist()))
+
+    return Drops(scorer.spec.name, tuple(map(located, essay.passages)))

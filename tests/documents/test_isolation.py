@@ -96,3 +96,13 @@ def test_a_reader_that_has_grown_large_is_not_kept(reader):
     process.suspend()
     assert reader.read(Kind.HTML, PAGE, WhileWaiting(process.resume)) == "words\n"
     assert reader.process is None
+
+
+def test_a_reader_that_has_grown_ends_with_its_batch(tmp_path, monkeypatch):
+    (page := tmp_path / "essay.html").write_bytes(PAGE)
+    shared_reader().stop()
+    read_text(page)
+    assert shared_reader().process
+    monkeypatch.setattr("detector_app.documents.isolation._MEMORY_AT_REST", 1000)
+    assert read_text(page) == "words\n"
+    assert shared_reader().process is None
