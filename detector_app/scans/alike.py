@@ -32,6 +32,8 @@ _BY_CHANCE = 0.1
 """The pairs to expect in a class whose log distances are normal."""
 _OF_TYPICAL_DISTANCE = 0.5
 """A small class can show too narrow a spread, so a pair must also be this much nearer than its typical pair."""
+_BEYOND_A_TOPIC = 0.93
+"""A cosine. Where pupils choose their topics, any two who chose the same one would otherwise stand out."""
 
 
 def alike_pairs(store: Store, models: ModelFolder, scan: int, control: Control | None = None) -> tuple[Pair, ...]:
@@ -107,7 +109,7 @@ def unusual_pairs(keys: Sequence[int], vectors: Floats) -> Iterator[Pair]:
     limit = middle + min((middle - low) * deviations, np.log(_OF_TYPICAL_DISTANCE))
     for index in range(1, len(keys)):
         cosines = vectors[:index] @ vectors[index]
-        if _log_distance(cosines).min() < limit:
+        if _log_distance(cosines).min() < limit and cosines.max() > _BEYOND_A_TOPIC:
             yield Pair(keys[cosines.argmax()], keys[index], float(cosines.max()), False)
 
 

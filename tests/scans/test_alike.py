@@ -15,7 +15,7 @@ ANSWERS = (
     "We should ask the teachers before we change the timetable. Many of them have children of their own to collect.",
     "If school began at nine, I would have time for breakfast with my family. That is the meal that I always miss.",
     "It does not matter when school begins. The real problem is the amount of homework that we get every night.",
-    "Classes ought to begin later, as teens require extra sleep. Sleepy pupils fail to concentrate in first period.",
+    "School ought to begin later, as teenagers need extra sleep. Tired students can't concentrate during first class.",
 )
 
 
@@ -55,3 +55,11 @@ def test_a_large_class_does_not_bring_pairs_by_its_size():
     vectors = unit(random.normal(size=768) * 2 + random.normal(size=(1000, 768)))
     vectors[900] = unit(vectors[7] + 0.3 * vectors[900])
     assert [(pair.first, pair.second) for pair in unusual_pairs(range(1000), vectors)] == [(7, 900)]
+
+
+def test_two_who_chose_one_topic_are_no_pair():
+    random = np.random.default_rng(0)
+    vectors = unit(random.normal(size=768) / 2 + random.normal(size=(10, 768)))
+    vectors[9] = unit(vectors[2] + 0.55 * unit(random.normal(size=768)))
+    assert 0.85 < vectors[2] @ vectors[9] < 0.92
+    assert not list(unusual_pairs(range(10), vectors))

@@ -50,7 +50,7 @@ class ExportButton(QPushButton):
     def __init__(self, say: Wording, store: Store) -> None:
         super().__init__(say("export.title"), autoDefault=False)
         self._say, self._store = say, store
-        self._folder = user_documents_path()
+        self._folder = user_documents_path() if user_documents_path().is_dir() else Path.home()
         self.setMenu(QMenu(self))
 
     def offer(self, scan: Scan, rows: Sequence[Row], chosen: Row | None) -> None:
