@@ -15,7 +15,7 @@ ANSWERS = (
     "We should ask the teachers before we change the timetable. Many of them have children of their own to collect.",
     "If school began at nine, I would have time for breakfast with my family. That is the meal that I always miss.",
     "It does not matter when school begins. The real problem is the amount of homework that we get every night.",
-    "School ought to begin later, as teenagers need extra sleep. Tired students can't concentrate during first class.",
+    "School ought to start later, as teenagers need extra sleep. Tired students can't concentrate in the first class.",
 )
 
 

@@ -32,7 +32,7 @@ def test_a_class_from_the_drop_to_the_evidence(qtbot, open_window, begin, settle
     page, say = dialog.page, window.say
     first, second, *_, bad = page.table.rows
     assert checked(page) == 6
-    assert "would still be flagged" in page.summary.chance.text()
+    assert "flagged as likely AI" in page.summary.chance.text()
     assert dialog.minimumSizeHint().width() < 1346
     assert dialog.minimumSizeHint().height() < 700
 
