@@ -16,7 +16,7 @@ from detector_app import self_test
 from detector_app.cancel import Cancelled, CancelToken
 from detector_app.cli.main import main
 from detector_app.errors import AppError
-from detector_app.models import export, graphs
+from detector_app.models import export, quantising
 from detector_app.models.install import install_from_folder, install_models
 from detector_app.models.installed import ModelFolder
 from detector_app.models.packs import import_pack, write_pack
@@ -307,6 +307,6 @@ def test_a_bare_bart_model_is_exported_and_a_ruined_export_is_refused(tmp_path, 
         (tmp_path / name).mkdir()
     save_tiny_kobart(tmp_path / "source", samples["ko"], bare=True)
     assert export.export(KOBART_BASE, tmp_path / "source", tmp_path / "good") < export.TOLERANCE
-    monkeypatch.setattr(graphs, "_WEIGHT_RANGE", 1)
+    monkeypatch.setattr(quantising, "_WEIGHT_RANGE", 1)
     with pytest.raises(export.ExportMismatch):
         export.export(KOBART_BASE, tmp_path / "source", tmp_path / "bad")

@@ -79,6 +79,10 @@ def test_a_pack_scores_as_its_model_did_where_nothing_can_be_converted(
     assert len(list((folder.root / "kobart").iterdir())) == 1
 
 
+def as_an_embedder(index, files):
+    index["model"], index["manifest"]["graph_version"] = "mpnet-english", 1
+
+
 BAD = {
     "changed": ("pack_damaged", lambda index, files: files.update({"score.data": files["score.data"][::-1]})),
     "longer": ("pack_damaged", lambda index, files: files.update({"score.data": files["score.data"] + b"x"})),
@@ -87,7 +91,7 @@ BAD = {
     "wrong checksum": ("pack_damaged", lambda index, files: index["manifest"]["file_crc32"].update({"score.data": 0})),
     "no graph": ("pack_damaged", listed("score.onnx")),
     "no tokenizer": ("pack_damaged", listed("tokenizer.json", b"{}")),
-    "another model's": ("pack_damaged", lambda index, files: index.update(model="mpnet-english")),
+    "another model's": ("pack_damaged", as_an_embedder),
     "parent": ("pack_damaged", listed("../../../../outside")),
     "windows parent": ("pack_damaged", listed("..\\outside")),
     "drive": ("pack_damaged", listed("c:outside")),
@@ -96,6 +100,7 @@ BAD = {
     "huge": ("pack_too_large", lambda index, files: index["manifest"]["file_sizes"].update(more=MAX_BYTES)),
     "newer": ("pack_version", lambda index, files: index.update(format=2, manifest=None)),
     "other export": ("pack_version", lambda index, files: index["manifest"].update(export_version=0)),
+    "other inputs": ("pack_version", lambda index, files: index["manifest"].pop("graph_version")),
     "unknown model": ("pack_version", lambda index, files: index.update(model="../outside")),
 }
 

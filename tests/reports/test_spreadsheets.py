@@ -46,7 +46,10 @@ def test_the_workbook_says_what_the_window_says(checked, tmp_path, say):
     assert (broken["verdict"], broken["remarks"]) == (say("report.failed"), say.error(AppError("damaged")))
     summary = dict(sheet(tmp_path / "반.xlsx", 1))
     assert (summary[say("outcome.not_assessed")], summary[say("report.failed")]) == (1, 1)
-    assert f"{max(0.01, first.finding.chance + checked.rows[2].finding.chance):.2f}" in summary[say("report.chance")]
+    assert (
+        str(min(100, round(1 / (first.finding.chance + checked.rows[2].finding.chance))))
+        in summary[say("report.chance")]
+    )
 
 
 def test_the_csv_has_the_workbooks_cells_and_a_byte_order_mark(checked, tmp_path):
