@@ -13,8 +13,8 @@ from numpy.typing import NDArray
 Rows = NDArray[np.int64]
 Sight = NDArray[np.bool_]
 
-_BEFORE, _AFTER = 1, 2
-"""How many tokens on either side of a gap are read again."""
+_BEFORE, _AFTER = 1, 1
+"""How many tokens on either side of a gap are read again. A second one after it is closer, and 15% slower."""
 
 
 @dataclass(frozen=True)
