@@ -6,6 +6,7 @@ from itertools import pairwise
 from typing import Annotated, Literal, Self
 
 import numpy as np
+import regex
 from pathvalidate import is_valid_filename
 from pydantic import BaseModel, Field, model_validator
 
@@ -23,6 +24,7 @@ MAX_BYTES = 16 << 20
 LONGEST_NAME = 60
 
 _FORMAT = 1
+_KEY = regex.compile(rf"(?:{'|'.join(Signal)}):[\w:.+-]{{1,100}}")
 _LARGEST = 6e4  # A head is in half precision.
 _Number = Annotated[float, Field(ge=-_LARGEST, le=_LARGEST)]
 _Vector = Annotated[tuple[_Number, ...], Field(min_length=FEATURES, max_length=FEATURES)]
@@ -124,8 +126,7 @@ def _is_sound(fusion: Fusion, profile: Profile) -> bool:
     edges = [band.min_length for band in fusion.bands]
     accuses = bool(profile.endpoint) or not any(key.startswith(REMOTE_SIGNALS) for key in fusion.terms)
     return (
-        all(key.partition(":")[0] in tuple(Signal) for key in fusion.terms)
-        and all(max(abs(term.weight), abs(term.centre)) < _LARGEST for term in fusion.terms.values())
+        all(_KEY.fullmatch(key) and max(abs(t.weight), abs(t.centre)) < _LARGEST for key, t in fusion.terms.items())
         and any(key.startswith(Signal.STYLE) and term.weight > 0 for key, term in fusion.terms.items())
         and bool(edges)
         and edges[0] <= profile.min_length
